@@ -1,0 +1,87 @@
+// Times Lloyd iterations over every pixel of a raster, and prints JSON.
+//
+//   lloyd_bench RASTER cpu|cuda K...
+//
+// An iteration is a whole one, by the host's clock: the pass, the tally's return and the new means.
+
+#include <chrono>
+#include <iostream>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "geocluster/core/error.hpp"
+#include "geocluster/plugin/jobs/device_choice.hpp"
+#include "geocluster/plugin/jobs/survey.hpp"
+
+namespace geocluster {
+namespace {
+
+constexpr std::size_t kIterations = 20;
+constexpr int kRuns = 3;
+
+nlohmann::json time_iterations(const RasterSource& source, const FutureDevice& device,
+                               std::size_t k) {
+  KMeansOptions options;
+  options.k = k;
+  const RasterLayout& layout = source.layout();
+  const KMeansPlan plan = plan_kmeans(options, layout.size.pixels(), layout.bands.size());
+  SampleStore store(source, device, std::numeric_limits<std::size_t>::max());
+  Notes notes;
+  const Survey survey = survey_raster(source, plan, store, notes, {});
+  const SampleSpace space(layout.type, survey.statistics,
+                          std::vector<double>(layout.bands.size(), 1));
+
+  // Random pixels are a poor start, so many samples move in every iteration.
+  Centers start(layout.bands.size());
+  for (std::size_t j = 0; j < k; ++j) start.push_back(survey.sample.view().at(j));
+  Centers other = start;
+  other.push_back(start[0]);
+
+  nlohmann::json runs;
+  for (int run = 0; run < kRuns; ++run) {
+    store.assign(space, other);  // Warms up, and makes the store forget its labels.
+    Centers centers = start;
+    std::vector<double> times;
+    for (std::size_t i = 0; i < kIterations; ++i) {
+      const auto before = std::chrono::steady_clock::now();
+      store.assign(space, centers).move_to_means(space, centers);
+      times.push_back(
+          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - before)
+              .count());
+    }
+    runs.push_back({{"mean_ms", std::accumulate(times.begin(), times.end(), 0.0) / kIterations},
+                    {"first_ms", times.front()},
+                    {"last_ms", times.back()}});
+  }
+  return {{"k", k}, {"start", start.values()}, {"runs", runs}};
+}
+
+void run(const std::vector<std::string>& arguments) {
+  if (arguments.size() < 3) throw UsageError("usage: lloyd_bench RASTER cpu|cuda K...");
+  const bool on_gpu = parse_choice(arguments[1], {"cpu", "cuda"}) == 1;
+  const FutureDevice device =
+      start_device(on_gpu ? DeviceChoice::kCuda : DeviceChoice::kCpu, on_gpu, std::nullopt);
+  device.wait();
+
+  GDALAllRegister();
+  Notes notes;
+  const RasterLayout layout = describe_raster(*open_raster(arguments[0]), arguments[0], {}, notes);
+  const RasterSource source(layout, Tiling::of_blocks(layout.size, layout.block, kWindowPixels));
+  for (const std::string& k : std::span(arguments).subspan(2)) {
+    std::cout << time_iterations(source, device, parse_integer(k, 1, kMaxClusters - 1)) << '\n';
+  }
+}
+
+}  // namespace
+}  // namespace geocluster
+
+int main(int argc, char** argv) {
+  try {
+    geocluster::run({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,22 @@
+# Compiler settings for every target of the project.
+add_library(geocluster_settings INTERFACE)
+target_compile_features(geocluster_settings INTERFACE cxx_std_20)
+# Fused multiply-add stays explicit: left to the compiler, results would differ between machines.
+target_compile_options(geocluster_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fopenmp-simd;-Wall;-Wextra;-Wshadow;-Wconversion>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>"
+  # nvcc warns of every lambda with a template parameter that no argument uses.
+  "$<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=445>")
+
+# Makes the current folder the library geocluster::<name>. Its headers are included as
+# "geocluster/<name>/...", and only by targets that link it, which keeps the layers apart.
+function(geocluster_add_part name)
+  set(include_root "${CMAKE_CURRENT_BINARY_DIR}/include")
+  file(MAKE_DIRECTORY "${include_root}/geocluster")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${include_root}/geocluster/${name}" SYMBOLIC)
+
+  add_library(geocluster_${name} STATIC ${ARGN})
+  add_library(geocluster::${name} ALIAS geocluster_${name})
+  target_include_directories(geocluster_${name} PUBLIC "${include_root}")
+  target_link_libraries(geocluster_${name} PUBLIC geocluster_settings)
+endfunction()

@@ -1,0 +1,30 @@
+find_package(hwy 1.0 CONFIG REQUIRED)
+find_package(TBB 2021 CONFIG REQUIRED)
+
+geocluster_add_part(core
+  cpu/assign_kernel.cpp
+  cpu/cpu_device.cpp
+  cpu/distance_kernel.cpp
+  cpu/statistics_kernel.cpp
+  empty_clusters.cpp
+  exact_sum.cpp
+  host_arena.cpp
+  kmeans.cpp
+  lloyd.cpp
+  model.cpp
+  option.cpp
+  prepared_centers.cpp
+  progress.cpp
+  reservoir.cpp
+  sample_space.cpp
+  sample_store.cpp
+  samples.cpp
+  scaling.cpp
+  seeding.cpp
+  statistics.cpp
+  tally.cpp)
+target_link_libraries(geocluster_core PUBLIC TBB::tbb PRIVATE hwy::hwy)
+
+# The kernels hold vectors in arrays, which targets with sizeless vectors do not allow.
+target_compile_definitions(geocluster_core PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -1,0 +1,201 @@
+#include "geocluster/core/cpu/assign_kernel.hpp"
+
+#include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "geocluster/core/cpu/assign_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace geocluster::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::ScalableTag<float>;
+using Ints = hn::RebindToSigned<Floats>;
+using Labels = hn::Rebind<Label, Floats>;
+
+// A batch of kVectors x kGroupSize scores fills half of the registers.
+constexpr std::size_t kLanes = hn::MaxLanes(Floats());
+constexpr std::size_t kVectors = kLanes == 16 ? 4 : 2;
+constexpr std::size_t kBatch = kVectors * kLanes;
+static_assert(kBatch <= 64 && kSamplePadding % kBatch == 0);
+
+/// One bit for each sample of a batch.
+using BatchMask = std::uint64_t;
+
+template <typename D>
+HWY_INLINE BatchMask bits_of(D d, hn::Mask<D> mask, std::size_t vector) {
+  std::uint8_t bytes[8] = {};
+  hn::StoreMaskBits(d, mask, bytes);
+  return (bytes[0] | BatchMask{bytes[1]} << 8U) << (vector * kLanes);
+}
+
+/// Writes a batch's screen coordinates, band after band.
+template <typename T>
+HWY_INLINE void project(const T* HWY_RESTRICT values, std::size_t stride, const CenterTable& table,
+                        float* HWY_RESTRICT coordinates) {
+  for (int b = 0; b < table.bands; ++b, values += stride, coordinates += kBatch) {
+    const BandTerms band = table.terms[b];
+    for (std::size_t i = 0; i < kBatch * sizeof(T); i += 64) {
+      hwy::Prefetch(values + 4 * kBatch + i / sizeof(T));
+    }
+#pragma omp simd
+    for (std::size_t i = 0; i < kBatch; ++i) coordinates[i] = to_screen(values[i], band);
+  }
+}
+
+/// Writes each sample's best label by the screen, and returns the samples that are in doubt.
+HWY_INLINE BatchMask screen(const float* HWY_RESTRICT coordinates, const CenterTable& table,
+                            Label* HWY_RESTRICT labels) {
+  const Floats df;
+  const Ints di;
+  const auto bands = static_cast<std::size_t>(table.bands);
+  const auto label_mask = hn::Set(di, table.label_mask);
+
+  hn::Vec<Floats> norm[kVectors];
+  hn::Vec<Ints> best[kVectors];
+  hn::Vec<Ints> second[kVectors];
+  for (std::size_t v = 0; v < kVectors; ++v) {
+    norm[v] = hn::Zero(df);
+    best[v] = second[v] = hn::Set(di, std::numeric_limits<std::int32_t>::max());
+  }
+  for (std::size_t b = 0; b < bands; ++b) {
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      const auto y = hn::Load(df, coordinates + b * kBatch + v * kLanes);
+      norm[v] = hn::MulAdd(y, y, norm[v]);
+    }
+  }
+
+  const float* row = table.screen;
+  for (std::int32_t group = 0, label = 0; group < table.groups; ++group) {
+    hn::Vec<Floats> score[kGroupSize][kVectors];
+    for (std::size_t j = 0; j < kGroupSize; ++j) {
+      for (std::size_t v = 0; v < kVectors; ++v) score[j][v] = norm[v] + hn::Set(df, row[j]);
+    }
+    row += kGroupSize;
+    for (std::size_t b = 0; b < bands; ++b, row += kGroupSize) {
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        const auto y = hn::Load(df, coordinates + b * kBatch + v * kLanes);
+        for (std::size_t j = 0; j < kGroupSize; ++j) {
+          score[j][v] = hn::MulAdd(y, hn::Set(df, row[j]), score[j][v]);
+        }
+      }
+    }
+#pragma GCC unroll 4
+    for (std::size_t j = 0; j < kGroupSize; ++j, ++label) {
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        const auto key =
+            hn::OrAnd(hn::Set(di, label), hn::BitCast(di, score[j][v]), hn::Not(label_mask));
+        second[v] = hn::Min(second[v], hn::Max(best[v], key));
+        best[v] = hn::Min(best[v], key);
+      }
+    }
+  }
+
+  BatchMask doubtful = 0;
+  for (std::size_t v = 0; v < kVectors; ++v) {
+    const auto runner_up = hn::BitCast(df, second[v]);
+    const auto error =
+        hn::MulAdd(norm[v], hn::Set(df, table.norm_error),
+                   hn::MulAdd(runner_up, hn::Set(df, table.score_error), hn::Set(df, table.slack)));
+    doubtful |= bits_of(df, hn::Not(runner_up - hn::BitCast(df, best[v]) > error), v);
+    hn::StoreU(hn::DemoteTo(Labels(), best[v] & label_mask), Labels(), labels + v * kLanes);
+  }
+  return doubtful;
+}
+
+HWY_INLINE BatchMask differing(const Label* a, const Label* b) {
+  const Labels d;
+  BatchMask differ = 0;
+  for (std::size_t v = 0; v < kVectors; ++v) {
+    differ |= bits_of(d, hn::LoadU(d, a + v * kLanes) != hn::LoadU(d, b + v * kLanes), v);
+  }
+  return differ;
+}
+
+/// Updates the tally for the samples of a batch that `moved` names.
+template <typename T>
+HWY_INLINE void tally_moves(const T* values, std::size_t stride, const CenterTable& table,
+                            BatchMask moved, const Label* from, const Label* to,
+                            std::int64_t* HWY_RESTRICT cells) {
+  const std::ptrdiff_t row_size = table.row_size();
+  cells[table.clusters * row_size] += std::popcount(moved);
+  for (; moved != 0; moved &= moved - 1) {
+    const int i = std::countr_zero(moved);
+    std::int64_t* gains = cells + to[i] * row_size;
+    if (from == nullptr) {
+      for_each_term(values + i, stride, table, [&](int cell, int term) { gains[cell] += term; });
+    } else {
+      std::int64_t* losses = cells + from[i] * row_size;
+      for_each_term(values + i, stride, table, [&](int cell, int term) {
+        gains[cell] += term;
+        losses[cell] -= term;
+      });
+    }
+  }
+}
+
+template <typename T>
+void assign_typed(const SampleView& samples, const CenterTable table, PassKind kind, Label* labels,
+                  std::int64_t* cells) {
+  const auto coordinates = hwy::AllocateAligned<float>(samples.bands * kBatch);
+  Label found[kBatch];
+  Label previous[kBatch] = {};
+
+  for (std::size_t first = 0; first < samples.count; first += kBatch) {
+    const std::size_t count = std::min(kBatch, samples.count - first);
+    const BatchMask present = ~BatchMask{0} >> (64 - count);
+    const T* values = samples.band<T>(0) + first;
+    // A copy of fixed length is a few vector moves.
+    const auto copy = [count](const Label* from, Label* to) {
+      count == kBatch ? std::copy_n(from, kBatch, to) : std::copy_n(from, count, to);
+    };
+
+    project(values, samples.stride, table, coordinates.get());
+    for (BatchMask doubtful = screen(coordinates.get(), table, found) & present; doubtful != 0;
+         doubtful &= doubtful - 1) {
+      const int i = std::countr_zero(doubtful);
+      found[i] = static_cast<Label>(exact_nearest(values + i, samples.stride, table, 0, 1).cluster);
+    }
+
+    if (kind == PassKind::kFirst) {
+      tally_moves(values, samples.stride, table, present, nullptr, found, cells);
+    } else if (kind == PassKind::kUpdate) {
+      copy(labels + first, previous);
+      const BatchMask moved = differing(previous, found) & present;
+      if (moved == 0) continue;
+      tally_moves(values, samples.stride, table, moved, previous, found, cells);
+    }
+    copy(found, labels + first);
+  }
+}
+
+void assign_any(const SampleView& samples, const CenterTable& table, PassKind kind, Label* labels,
+                std::int64_t* cells) {
+  with_type(samples.type,
+            [&]<typename T>() { assign_typed<T>(samples, table, kind, labels, cells); });
+}
+
+}  // namespace
+}  // namespace geocluster::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace geocluster::cpu {
+
+HWY_EXPORT(assign_any);
+
+void assign_samples(const SampleView& samples, const CenterTable& table, PassKind kind,
+                    Label* labels, std::int64_t* cells) {
+  HWY_DYNAMIC_DISPATCH(assign_any)(samples, table, kind, labels, cells);
+}
+
+}  // namespace geocluster::cpu
+#endif

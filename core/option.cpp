@@ -1,0 +1,112 @@
+#include "geocluster/core/option.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+#include "geocluster/core/error.hpp"
+
+namespace geocluster {
+namespace {
+
+template <typename T>
+std::optional<T> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  T value{};
+  const char* const end = std::to_address(text.end());
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return value;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+  return lower;
+}
+
+}  // namespace
+
+std::string Option::flag() const { return (name.size() == 1 ? "-" : "--") + name; }
+
+void Option::apply(std::string_view text) const {
+  try {
+    value.set(text);
+  } catch (const UsageError& error) {
+    throw UsageError(flag() + " " + std::string(text) + ": " + error.what());
+  }
+}
+
+std::uint64_t parse_integer(std::string_view text, std::uint64_t min, std::uint64_t max) {
+  const auto value = parse_number<std::uint64_t>(text);
+  if (!value || *value < min || *value > max) {
+    throw UsageError("expected a whole number from " + std::to_string(min) + " to " +
+                     std::to_string(max));
+  }
+  return *value;
+}
+
+std::optional<double> parse_real(std::string_view text) { return parse_number<double>(text); }
+
+std::size_t parse_bytes(std::string_view text) {
+  const std::string size = lower_case(text);
+  const std::size_t unit = std::min(size.find_first_of("kmgt"), size.size());
+  const std::optional<double> number = parse_real(size.substr(0, unit));
+  if (number && unit < size.size()) {
+    const std::string suffix = size.substr(unit + 1);
+    const int power = 1 + static_cast<int>(std::string_view("kmgt").find(size[unit]));
+    const double bytes = std::ldexp(*number, 10 * power);
+    if ((suffix.empty() || suffix == "b" || suffix == "ib") && bytes >= 1 && bytes < 0x1p60) {
+      return static_cast<std::size_t>(bytes);
+    }
+  }
+  throw UsageError("expected a size with a unit, such as 512M or 4G");
+}
+
+std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, lower_case(text));
+  if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+  std::string list;
+  for (const std::string& choice : choices) list += (list.empty() ? "" : ", ") + choice;
+  throw UsageError("expected one of " + list);
+}
+
+namespace bind {
+
+OptionValue flag(bool& target) {
+  return {.type = OptionValue::Type::kFlag, .set = [&target](std::string_view) { target = true; }};
+}
+
+OptionValue text(std::string& target) {
+  return {.set = [&target](std::string_view text) {
+    if (text.empty()) throw UsageError("the value is empty");
+    target = text;
+  }};
+}
+
+OptionValue texts(std::vector<std::string>& target) {
+  return {.repeatable = true,
+          .set = [&target](std::string_view text) { target.emplace_back(text); }};
+}
+
+OptionValue bytes(std::optional<std::size_t>& target) {
+  return {.set = [&target](std::string_view text) { target = parse_bytes(text); }};
+}
+
+OptionValue real(std::optional<double>& target, double min, double max) {
+  return {.type = OptionValue::Type::kReal,
+          .min = min,
+          .max = max,
+          .set = [&target, min, max](std::string_view text) {
+            target = parse_real(text);
+            if (target && *target >= min && *target <= max) return;
+            std::ostringstream message;
+            message << "expected a number from " << min << " to " << max;
+            throw UsageError(message.str());
+          }};
+}
+
+}  // namespace bind
+}  // namespace geocluster

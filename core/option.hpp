@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace geocluster {
+
+/// How an option's text becomes a setting.
+struct OptionValue {
+  enum class Type : std::uint8_t { kFlag, kInteger, kReal, kText };
+
+  Type type = Type::kText;
+  bool repeatable = false;
+  std::optional<double> min{};
+  std::optional<double> max{};
+  std::vector<std::string> choices{};
+  std::string default_text{};  ///< Empty if there is none, or if the help explains it.
+  /// Throws a UsageError that completes the sentence "--name VALUE: ...".
+  std::function<void(std::string_view)> set{};
+};
+
+/// The one declaration of an option, from which every interface is built.
+struct Option {
+  std::string name;                    ///< Without dashes.
+  std::vector<std::string> aliases{};  ///< Other spellings, with their dashes.
+  std::string placeholder{};
+  std::string help;
+  OptionValue value;
+
+  /// As messages name it: `-k`, `--seed`.
+  std::string flag() const;
+  void apply(std::string_view text) const;
+};
+
+using OptionTable = std::vector<Option>;
+
+std::uint64_t parse_integer(std::string_view text, std::uint64_t min, std::uint64_t max);
+/// Empty unless all of `text` is a number. It may be NaN or infinite.
+std::optional<double> parse_real(std::string_view text);
+/// A size such as `512M` or `1.5G`, in powers of 1024.
+std::size_t parse_bytes(std::string_view text);
+/// The position of `text` among `choices`, in any letter case.
+std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices);
+
+/// Bindings to the settings that options fill. Each target must outlive its table.
+namespace bind {
+
+OptionValue flag(bool& target);
+OptionValue text(std::string& target);
+OptionValue texts(std::vector<std::string>& target);
+OptionValue bytes(std::optional<std::size_t>& target);
+OptionValue real(std::optional<double>& target, double min, double max);
+
+/// `Target` is an unsigned integer, or an optional one if the default depends on other things.
+template <typename Target>
+OptionValue integer(Target& target, std::uint64_t min, std::uint64_t max) {
+  OptionValue value{.type = OptionValue::Type::kInteger,
+                    .min = static_cast<double>(min),
+                    .max = static_cast<double>(max),
+                    .set = [&target, min, max](std::string_view text) {
+                      target = parse_integer(text, min, max);
+                    }};
+  if constexpr (std::is_integral_v<Target>) value.default_text = std::to_string(target);
+  return value;
+}
+
+/// `names` follow the order of the enumerators.
+template <typename Enum>
+OptionValue choice(Enum& target, const std::vector<std::string>& names) {
+  return {.choices = names,
+          .default_text = names[static_cast<std::size_t>(target)],
+          .set = [&target, names](std::string_view text) {
+            target = static_cast<Enum>(parse_choice(text, names));
+          }};
+}
+
+}  // namespace bind
+}  // namespace geocluster

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+namespace geocluster {
+
+/// Reports progress and carries cancellation, for one stretch of a job. Safe to share among
+/// threads.
+class Progress {
+ public:
+  /// Gets a fraction that never falls, from one thread at a time. Returns false to cancel.
+  using Callback = std::function<bool(double)>;
+
+  Progress() = default;
+  explicit Progress(Callback callback);
+
+  /// The stretch between two fractions of this one.
+  Progress part(double from, double to) const;
+
+  /// Throws Cancelled if the callback asks to stop.
+  void report(double fraction) const;
+
+  /// Checks for cancellation without moving on.
+  void poll() const { report(0); }
+
+ private:
+  struct Meter;
+  std::shared_ptr<Meter> meter_;
+  double start_ = 0;
+  double length_ = 1;
+};
+
+}  // namespace geocluster

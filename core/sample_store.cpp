@@ -1,0 +1,176 @@
+#include "geocluster/core/sample_store.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <new>
+#include <utility>
+
+#include "geocluster/core/arithmetic.hpp"
+#include "geocluster/core/parallel.hpp"
+
+namespace geocluster {
+namespace {
+
+/// Takes room for `count` values from the front of `room`.
+template <typename T>
+std::span<T> carve(std::span<std::byte>& room, std::size_t count) {
+  const std::span<T> values(reinterpret_cast<T*>(room.data()), count);
+  room = room.subspan(values.size_bytes());
+  return values;
+}
+
+}  // namespace
+
+SampleStore::SampleStore(const SampleSource& source, FutureDevice device, std::size_t host_bytes)
+    : source_(&source),
+      device_(std::move(device)),
+      arena_(host_bytes),
+      slots_(source.block_count()) {}
+
+SampleStore::SampleStore(const SampleView& samples, FutureDevice device)
+    : device_(std::move(device)), arena_(std::numeric_limits<std::size_t>::max()), slots_(1) {
+  std::span<std::byte> room = arena_.allocate(samples.count * sizeof(Label));
+  if (room.empty()) throw std::bad_alloc();
+  Slot& slot = slots_.front();
+  slot.kept = true;
+  slot.host = samples;
+  slot.host_labels = carve<Label>(room, samples.count);
+  slot.awaits_device = true;
+}
+
+void SampleStore::offer(std::size_t block, const SampleBlock& contents) {
+  Slot& slot = slots_[block];
+  const SampleView& samples = contents.samples.view();
+  if (samples.count == 0) {
+    slot.kept = true;
+    return;
+  }
+
+  const bool started = device_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  std::unique_ptr<ResidentBlock> resident;
+  if (started) {
+    resident = device().adopt(samples);
+    // Work off the blocks that came before the device, two for each new one.
+    for (int i = 0; i < 2; ++i) {
+      if (const std::size_t next = next_to_adopt_++; next < slots_.size()) {
+        adopt_if_waiting(slots_[next]);
+      }
+    }
+  }
+
+  const std::size_t value_bytes = resident ? 0 : samples.bytes().size();
+  const std::size_t label_count = resident ? 0 : samples.count;
+  std::span<std::byte> room = arena_.allocate(
+      value_bytes + std::span(contents.indices).size_bytes() + label_count * sizeof(Label));
+  if (room.empty()) return;
+
+  const auto values = carve<std::byte>(room, value_bytes);
+  const auto indices = carve<IndexRun>(room, contents.indices.size());
+  std::ranges::copy(samples.bytes().first(value_bytes), values.begin());
+  std::ranges::copy(contents.indices, indices.begin());
+  slot.kept = true;
+  slot.host = samples;
+  slot.host.data = resident ? nullptr : values.data();
+  slot.host_labels = carve<Label>(room, label_count);
+  slot.indices = indices;
+  slot.resident = std::move(resident);
+  slot.awaits_device = !started;
+}
+
+void SampleStore::adopt_if_waiting(Slot& slot) {
+  if (slot.awaits_device.exchange(false)) slot.resident = device().adopt(slot.host);
+}
+
+const Tally& SampleStore::assign(const SampleSpace& space, const Centers& centers,
+                                 const Progress& progress) {
+  begin_pass(space, centers);
+  std::vector<std::size_t> remaining;
+  for (std::size_t block = 0; block < slots_.size() && kind_ != PassKind::kLabelOnly; ++block) {
+    if (!slots_[block].resident) remaining.push_back(block);
+  }
+  progress.poll();
+  parallel_each(remaining.size(), [&](std::size_t i) {
+    progress.poll();
+    if (Slot& slot = slots_[remaining[i]]; slot.kept) {
+      assign_in_host(slot);
+    } else {
+      assign_from_source(remaining[i]);
+    }
+  });
+  return end_pass();
+}
+
+void SampleStore::begin_pass(const SampleSpace& space, const Centers& centers) {
+  if (!pass_) {
+    device_.wait();
+    parallel_each(slots_.size(), [&](std::size_t block) { adopt_if_waiting(slots_[block]); });
+  }
+  if (centers.size() != centers_.size()) {
+    kind_ = PassKind::kFirst;
+    tally_ = Tally(space, centers.size());
+  } else {
+    // With the same centres, the labels that were kept still hold.
+    kind_ = centers == centers_ ? PassKind::kLabelOnly : PassKind::kUpdate;
+    tally_.reset_changed();
+  }
+  if (kind_ == PassKind::kLabelOnly) return;
+
+  centers_ = centers;
+  previous_pass_ = std::exchange(pass_, device().begin_pass(space, centers));
+  std::vector<ResidentBlock*> residents;
+  for (const Slot& slot : slots_) {
+    if (slot.resident) residents.push_back(slot.resident.get());
+  }
+  if (!residents.empty()) pass_->assign(residents, kind_);
+}
+
+LabeledBlock SampleStore::labels(std::size_t block) {
+  Slot& slot = slots_[block];
+  if (!slot.kept) return assign_from_source(block);
+
+  LabeledBlock labeled{{slot.indices.begin(), slot.indices.end()},
+                       std::vector<Label>(slot.host.count)};
+  if (slot.resident) {
+    slot.resident->copy_labels(labeled.labels);
+  } else {
+    if (kind_ != PassKind::kLabelOnly) assign_in_host(slot);
+    std::ranges::copy(slot.host_labels, labeled.labels.begin());
+  }
+  return labeled;
+}
+
+const Tally& SampleStore::end_pass() {
+  if (kind_ != PassKind::kLabelOnly) pass_->add_to(tally_);
+  previous_pass_.reset();
+  return tally_;
+}
+
+void SampleStore::assign_in_host(Slot& slot) {
+  if (slot.host.count > 0) pass_->assign(slot.host, slot.host_labels, kind_);
+}
+
+LabeledBlock SampleStore::assign_from_source(std::size_t block) {
+  SampleBlock contents = source_->read(block);
+  const SampleView& samples = contents.samples.view();
+  std::vector<Label> labels(samples.count);
+  if (samples.count > 0) {
+    // No labels were kept, but they follow from the previous centres.
+    if (kind_ == PassKind::kUpdate) previous_pass_->assign(samples, labels, PassKind::kLabelOnly);
+    pass_->assign(samples, labels, kind_);
+  }
+  return {std::move(contents.indices), std::move(labels)};
+}
+
+void SampleStore::for_each_block(const std::function<void(const SampleView&)>& visit) const {
+  parallel_each(slots_.size(), [&](std::size_t block) {
+    const Slot& slot = slots_[block];
+    if (slot.host.data != nullptr) {
+      visit(slot.host);
+    } else if (!slot.kept || slot.resident) {
+      visit(source_->read(block).samples.view());
+    }
+  });
+}
+
+}  // namespace geocluster

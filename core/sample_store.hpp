@@ -1,0 +1,78 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "geocluster/core/device.hpp"
+#include "geocluster/core/host_arena.hpp"
+#include "geocluster/core/progress.hpp"
+
+namespace geocluster {
+
+struct LabeledBlock {
+  std::vector<IndexRun> indices;
+  std::vector<Label> labels;
+};
+
+/// Runs passes over a set of samples, wherever each block of it lives: on the device, in host
+/// memory, or only in the source, to be read again. The place never changes a result.
+class SampleStore {
+ public:
+  /// Keeps at most `host_bytes` of the blocks it is offered. `source` must outlive the store.
+  SampleStore(const SampleSource& source, FutureDevice device, std::size_t host_bytes);
+
+  /// Over samples that are in memory already, and that outlive the store.
+  SampleStore(const SampleView& samples, FutureDevice device);
+
+  /// Keeps a block that has just been read, if there is room. Call it before the first pass, from
+  /// any thread, at most once per block. It does not wait for the device to start.
+  void offer(std::size_t block, const SampleBlock& contents);
+
+  /// Assigns every sample to its nearest centre. Tally::changed() counts against the pass before.
+  const Tally& assign(const SampleSpace& space, const Centers& centers,
+                      const Progress& progress = {});
+
+  /// The same pass in steps, for a caller that wants the labels: call labels() once for every
+  /// block, from any thread, in between.
+  void begin_pass(const SampleSpace& space, const Centers& centers);
+  LabeledBlock labels(std::size_t block);
+  const Tally& end_pass();
+
+  /// Shows every block, in host memory, to `visit`, from many threads.
+  void for_each_block(const std::function<void(const SampleView&)>& visit) const;
+
+  /// Waits for the device to start.
+  Device& device() const { return *device_.get(); }
+
+ private:
+  struct Slot {
+    bool kept = false;
+    SampleView host;  ///< Has no data if the block is only on the device.
+    std::span<Label> host_labels;
+    std::span<const IndexRun> indices;
+    std::unique_ptr<ResidentBlock> resident;
+    std::atomic<bool> awaits_device = false;
+  };
+
+  /// Uploads one block that was read while the device was starting.
+  void adopt_if_waiting(Slot& slot);
+  void assign_in_host(Slot& slot);
+  LabeledBlock assign_from_source(std::size_t block);
+
+  const SampleSource* source_ = nullptr;
+  FutureDevice device_;
+  HostArena arena_;
+  std::vector<Slot> slots_;
+  std::atomic<std::size_t> next_to_adopt_ = 0;
+
+  Centers centers_;
+  PassKind kind_ = PassKind::kFirst;
+  std::unique_ptr<AssignPass> pass_;
+  std::unique_ptr<AssignPass> previous_pass_;
+  Tally tally_;
+};
+
+}  // namespace geocluster

@@ -1,0 +1,51 @@
+#include "geocluster/core/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geocluster/core/cpu/statistics_kernel.hpp"
+
+namespace geocluster {
+
+double BandStatistics::largest_magnitude() const { return std::max(-min, max); }
+
+Statistics::Statistics(const SampleView& samples) : bands(samples.bands) { add(samples); }
+
+void Statistics::add(const SampleView& samples) {
+  if (samples.count == 0) return;
+  count += samples.count;
+  for (std::size_t b = 0; b < bands.size(); ++b) cpu::add_statistics(samples, b, bands[b]);
+}
+
+Statistics& Statistics::operator+=(const Statistics& other) {
+  count += other.count;
+  for (std::size_t b = 0; b < bands.size(); ++b) {
+    BandStatistics& band = bands[b];
+    const BandStatistics& more = other.bands[b];
+    band.min = std::min(band.min, more.min);
+    band.max = std::max(band.max, more.max);
+    band.least_magnitude = std::min(band.least_magnitude, more.least_magnitude);
+    band.sum += more.sum;
+    band.squares += more.squares;
+  }
+  return *this;
+}
+
+double Statistics::mean(std::size_t band) const {
+  const BandStatistics& values = bands[band];
+  return std::clamp(values.sum.value() / static_cast<double>(count), values.min, values.max);
+}
+
+double Statistics::deviation(std::size_t band) const {
+  const double center = mean(band);
+  const auto n = static_cast<double>(count);
+  // sum((x - c)^2) = sum(x^2) + c (n c - 2 sum(x))
+  ExactSum linear;
+  linear.add_product(n, center);
+  linear.add_product(bands[band].sum, -2);
+  ExactSum spread = bands[band].squares;
+  spread.add_product(linear, center);
+  return std::sqrt(std::max(0.0, spread.value()) / n);
+}
+
+}  // namespace geocluster

@@ -1,0 +1,7 @@
+if(GEOCLUSTER_WITH_CUDA)
+  geocluster_add_part(cuda assign_kernel.cu cuda_device.cpp memory.cpp transfer.cpp)
+  target_link_libraries(geocluster_cuda PRIVATE CUDA::cudart_static)
+else()
+  geocluster_add_part(cuda without_cuda.cpp)
+endif()
+target_link_libraries(geocluster_cuda PUBLIC geocluster::core)

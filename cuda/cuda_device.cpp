@@ -1,0 +1,163 @@
+#include "geocluster/cuda/cuda_device.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+#include <vector>
+
+#include "geocluster/core/arithmetic.hpp"
+#include "geocluster/core/prepared_centers.hpp"
+#include "geocluster/cuda/assign_kernel.hpp"
+#include "geocluster/cuda/check.hpp"
+#include "geocluster/cuda/memory.hpp"
+#include "geocluster/cuda/transfer.hpp"
+
+namespace geocluster::cuda {
+namespace {
+
+std::size_t bytes_on_device(const SampleView& samples) {
+  return samples.bytes().size() + round_up(samples.count, kSamplePadding) * sizeof(Label);
+}
+
+/// Uploads `samples` to `memory`, which has bytes_on_device() of room. The labels follow them.
+DeviceSamples upload(const SampleView& samples, const DeviceBuffer& memory, Transfer& transfer) {
+  transfer.upload(samples.bytes(), memory.as<void>());
+  auto* labels = reinterpret_cast<Label*>(memory.as<std::byte>() + samples.bytes().size());
+  return {memory.as<void>(), labels, samples.count, samples.stride};
+}
+
+/// What a device shares with its blocks and passes, which it outlives.
+struct Resources {
+  Transfer transfer;
+  std::atomic<std::int64_t> room;  ///< Bytes left for resident samples.
+};
+
+class CudaBlock final : public ResidentBlock {
+ public:
+  CudaBlock(const SampleView& samples, DeviceBuffer memory, Resources& resources)
+      : resources_(resources),
+        bytes_(static_cast<std::int64_t>(bytes_on_device(samples))),
+        memory_(std::move(memory)),
+        samples_(upload(samples, memory_, resources.transfer)) {}
+  CudaBlock(const CudaBlock&) = delete;
+  CudaBlock& operator=(const CudaBlock&) = delete;
+  ~CudaBlock() override { resources_.room += bytes_; }
+
+  const DeviceSamples& samples() const { return samples_; }
+
+  void copy_labels(std::span<Label> labels) const override {
+    resources_.transfer.download(samples_.labels, std::as_writable_bytes(labels));
+  }
+
+ private:
+  Resources& resources_;
+  std::int64_t bytes_;
+  DeviceBuffer memory_;
+  DeviceSamples samples_;
+};
+
+class CudaPass final : public AssignPass {
+ public:
+  CudaPass(const SampleSpace& space, const Centers& centers, Transfer& transfer)
+      : transfer_(transfer), type_(space.type()), tally_(space, centers.size()) {
+    const PreparedCenters prepared(space, centers, kGroupSize);
+    terms_ = DeviceBuffer::copy_of(std::as_bytes(std::span(prepared.terms())));
+    screen_ = DeviceBuffer::copy_of(std::as_bytes(std::span(prepared.screen())));
+    centers_ = DeviceBuffer::copy_of(std::as_bytes(centers.values()));
+    cells_ = DeviceBuffer::copy_of(std::as_bytes(tally_.cells()));
+    table_ = prepared.table();
+    table_.terms = terms_.as<BandTerms>();
+    table_.screen = screen_.as<float>();
+    table_.centers = centers_.as<double>();
+    wait_for_stream("receiving the centres");
+  }
+
+  void assign(const SampleView& samples, std::span<Label> labels, PassKind kind) override {
+    const DeviceBuffer memory(bytes_on_device(samples));
+    const DeviceSamples block = upload(samples, memory, transfer_);
+    if (kind == PassKind::kUpdate) transfer_.upload(std::as_bytes(labels), block.labels);
+    launch_assign(type_, {&block, 1}, table_, kind, cells_.as<std::int64_t>());
+    transfer_.download(block.labels, std::as_writable_bytes(labels));
+  }
+
+  void assign(std::span<ResidentBlock* const> blocks, PassKind kind) override {
+    std::vector<DeviceSamples> samples(blocks.size());
+    std::ranges::transform(blocks, samples.begin(), [](const ResidentBlock* block) {
+      return dynamic_cast<const CudaBlock&>(*block).samples();
+    });
+    launch_assign(type_, samples, table_, kind, cells_.as<std::int64_t>());
+    wait_for_stream("assigning samples");
+  }
+
+  void add_to(Tally& total) override {
+    transfer_.download(cells_.as<void>(), std::as_writable_bytes(tally_.cells()));
+    total += std::exchange(tally_, {});
+  }
+
+ private:
+  Transfer& transfer_;
+  SampleType type_;
+  Tally tally_;
+  DeviceBuffer terms_;
+  DeviceBuffer screen_;
+  DeviceBuffer centers_;
+  DeviceBuffer cells_;
+  CenterTable table_{};
+};
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(std::size_t sample_bytes)
+      : resources_{{}, static_cast<std::int64_t>(sample_bytes)} {}
+
+  std::string_view name() const override { return "cuda"; }
+
+  std::unique_ptr<ResidentBlock> adopt(const SampleView& samples) override {
+    const std::size_t bytes = bytes_on_device(samples);
+    const auto cost = static_cast<std::int64_t>(bytes);
+    if ((resources_.room -= cost) >= 0) {
+      if (DeviceBuffer memory = DeviceBuffer::try_allocate(bytes)) {
+        return std::make_unique<CudaBlock>(samples, std::move(memory), resources_);
+      }
+    }
+    resources_.room += cost;
+    return nullptr;
+  }
+
+  std::unique_ptr<AssignPass> begin_pass(const SampleSpace& space,
+                                         const Centers& centers) override {
+    return std::make_unique<CudaPass>(space, centers, resources_.transfer);
+  }
+
+ private:
+  Resources resources_;
+};
+
+void require(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  int driver_version = 0;
+  cudaDriverGetVersion(&driver_version);
+  // CUDA reports a missing driver as an outdated one.
+  if (driver_version == 0) throw Error("no NVIDIA driver is installed");
+  throw Error(cudaGetErrorString(status));
+}
+
+}  // namespace
+
+std::string build_description() {
+  return "CUDA " + std::to_string(CUDART_VERSION / 1000) + "." +
+         std::to_string(CUDART_VERSION % 1000 / 10);
+}
+
+std::shared_ptr<Device> start_device(std::optional<std::size_t> sample_bytes) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  require(cudaMemGetInfo(&free, &total));
+  require(load_kernels());
+  retain_freed_memory();
+  // The rest is for tables, and for the blocks that stream through.
+  const std::size_t usable = free - std::min(free / 2, 1024 * kMebibyte);
+  return std::make_shared<CudaDevice>(std::min(usable, sample_bytes.value_or(usable)));
+}
+
+}  // namespace geocluster::cuda

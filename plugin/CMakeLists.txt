@@ -1,0 +1,36 @@
+find_package(GDAL 3.6 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+
+geocluster_add_part(plugin
+  gdal/dataset.cpp
+  gdal/errors.cpp
+  gdal/tiling.cpp
+  input/alpha.cpp
+  input/centers_csv.cpp
+  input/fill.cpp
+  input/raster_layout.cpp
+  input/raster_options.cpp
+  input/raster_source.cpp
+  jobs/classify.cpp
+  jobs/classify_options.cpp
+  jobs/device_choice.cpp
+  jobs/labeling.cpp
+  jobs/memory_plan.cpp
+  jobs/report.cpp
+  jobs/survey.cpp
+  jobs/usable_memory.cpp
+  output/class_areas.cpp
+  output/class_raster.cpp
+  output/legend.cpp
+  output/raster_format.cpp
+  output/staged_output.cpp
+  output/tile_assembler.cpp)
+target_link_libraries(geocluster_plugin
+  PUBLIC geocluster::core geocluster::cuda GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(geocluster_plugin PUBLIC GEOCLUSTER_VERSION="${PROJECT_VERSION}")
+
+add_executable(geocluster
+  cli/command_line.cpp cli/gdal_arguments.cpp cli/main.cpp cli/signals.cpp cli/usage.cpp)
+target_link_libraries(geocluster PRIVATE geocluster::plugin CLI11::CLI11)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geocluster/plugin/jobs/classify_options.hpp"
+
+namespace geocluster::cli {
+
+struct Command {
+  ClassifyOptions options;
+  bool quiet = false;
+};
+
+/// Empty if the request was for help or the like, and has been answered on standard output.
+/// `arguments` leave out the program. Throws UsageError.
+std::optional<Command> parse_command_line(const std::vector<std::string>& arguments);
+
+}  // namespace geocluster::cli

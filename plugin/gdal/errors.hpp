@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cpl_error.h>
+
+#include <string>
+#include <vector>
+
+namespace geocluster {
+
+/// What the user should know of a job that succeeded.
+using Notes = std::vector<std::string>;
+
+/// Catches what GDAL reports on this thread. Drivers often report a failure and yet return
+/// success, so the reports decide.
+class GdalErrors {
+ public:
+  /// Failures read "`context`: GDAL's message". Warnings go to `notes`, if given.
+  explicit GdalErrors(std::string context, Notes* notes = nullptr);
+  GdalErrors(const GdalErrors&) = delete;
+  GdalErrors& operator=(const GdalErrors&) = delete;
+  ~GdalErrors();
+
+  /// Throws Error if GDAL has reported a failure, or if `succeeded` is false.
+  void check(bool succeeded = true) const;
+  void check(CPLErr status) const { check(status < CE_Failure); }
+
+ private:
+  static void CPL_STDCALL handle(CPLErr severity, CPLErrorNum number, const char* message);
+
+  std::string context_;
+  Notes* notes_;
+  std::string first_failure_;
+};
+
+}  // namespace geocluster

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+#include "geocluster/core/kmeans.hpp"
+#include "geocluster/plugin/input/raster_layout.hpp"
+
+namespace geocluster {
+
+/// How a job spends its memory budget. None of it affects the result.
+struct MemoryPlan {
+  Tiling tiling;
+  int threads = 1;
+  std::size_t gdal_cache_bytes = 0;
+  std::size_t kept_sample_bytes = 0;  ///< Samples beyond this are decoded again for each pass.
+};
+
+/// Pays for the fit first, then for as many of `threads` as it can, and keeps samples in the rest.
+/// Throws an Error that names the memory needed if not even one thread fits.
+MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layout,
+                       const KMeansPlan& fit);
+
+}  // namespace geocluster
