@@ -13,6 +13,7 @@ geocluster_add_part(plugin
   input/raster_layout.cpp
   input/raster_options.cpp
   input/raster_source.cpp
+  input/truncation.cpp
   jobs/classify.cpp
   jobs/classify_options.cpp
   jobs/device_choice.cpp

@@ -1,0 +1,38 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+geocluster_add_part(tests
+  support/back_ends.cpp
+  support/program.cpp
+  support/rasters.cpp
+  support/reference.cpp
+  support/table.cpp)
+target_link_libraries(geocluster_tests PUBLIC geocluster::plugin GTest::gmock hwy::hwy)
+
+add_executable(run_tests
+  core/conformance_test.cpp
+  core/exact_sum_test.cpp
+  core/kmeans_test.cpp
+  core/option_test.cpp
+  core/reservoir_test.cpp
+  core/scaling_test.cpp
+  cuda/cuda_test.cpp
+  plugin/awkward_files_test.cpp
+  plugin/centers_csv_test.cpp
+  plugin/command_line_test.cpp
+  plugin/failure_test.cpp
+  plugin/input_test.cpp
+  plugin/output_test.cpp
+  plugin/promise_test.cpp
+  plugin/resources_test.cpp
+  plugin/staged_output_test.cpp)
+target_link_libraries(run_tests PRIVATE geocluster::tests GTest::gtest_main)
+add_dependencies(run_tests geocluster)
+
+gtest_discover_tests(run_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES)
+
+add_test(NAME Docs.OptionsPageIsCurrent
+  COMMAND Python3::Interpreter scripts/options_page.py --check $<TARGET_FILE:geocluster>
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

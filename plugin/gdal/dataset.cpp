@@ -1,6 +1,7 @@
 #include "geocluster/plugin/gdal/dataset.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <set>
@@ -12,34 +13,10 @@ namespace {
 
 void require_bands(GDALDataset& dataset, const std::string& path) {
   if (dataset.GetRasterCount() > 0) return;
-  std::string names;
-  for (int i = 1;; ++i) {
-    const std::string key = fmt::format("SUBDATASET_{}_NAME", i);
-    const std::string_view name = metadata(dataset, key.c_str(), "SUBDATASETS");
-    if (name.empty()) break;
-    names += fmt::format("\n  '{}'", name);
-  }
+  const std::vector<std::string> names = subdatasets_of(dataset);
   if (names.empty()) throw Error(fmt::format("{} has no raster bands", path));
-  throw Error(fmt::format("{} holds subdatasets, not bands; give one of these as the input:{}",
-                          path, names));
-}
-
-/// GDAL takes a short ENVI file for a sparse one, and reads zeros past its end.
-void require_whole_envi(GDALDataset& dataset, const std::string& path) {
-  GDALDataset::RawBinaryLayout layout;
-  VSIStatBufL file;
-  if (!has_driver(dataset, "ENVI") || metadata(dataset, "file_compression", "ENVI") == "1" ||
-      !dataset.GetRawBinaryLayout(layout) || VSIStatL(layout.osRawFilename.c_str(), &file) != 0) {
-    return;
-  }
-  const std::int64_t expected = static_cast<std::int64_t>(layout.nImageOffset) +
-                                std::int64_t{dataset.GetRasterXSize()} * dataset.GetRasterYSize() *
-                                    dataset.GetRasterCount() *
-                                    GDALGetDataTypeSizeBytes(layout.eDataType);
-  if (file.st_size < expected) {
-    throw Error(fmt::format("{} is truncated: it has {} of the {} bytes that its header declares",
-                            path, file.st_size, expected));
-  }
+  throw Error(fmt::format("{} holds subdatasets, not bands; give one of these as the input:\n  '{}'",
+                          path, fmt::join(names, "'\n  '")));
 }
 
 void collect_files(GDALDataset& dataset, std::set<std::string>& files) {
@@ -65,7 +42,6 @@ Dataset open_raster(const std::string& path, const std::vector<std::string>& ope
                                     options.List()));
   if (!dataset) errors.check(false);
   require_bands(*dataset, path);
-  require_whole_envi(*dataset, path);
   return dataset;
 }
 
@@ -74,6 +50,16 @@ std::vector<std::filesystem::path> files_of(GDALDataset& dataset) {
   std::set<std::string> files;
   collect_files(dataset, files);
   return {files.begin(), files.end()};
+}
+
+std::vector<std::string> subdatasets_of(GDALDataset& dataset) {
+  const CSLConstList items = dataset.GetMetadata("SUBDATASETS");
+  std::vector<std::string> names;
+  while (const char* name =
+             CSLFetchNameValue(items, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
+    names.emplace_back(name);
+  }
+  return names;
 }
 
 bool has_driver(GDALDataset& dataset, std::string_view name) {

@@ -35,12 +35,14 @@ class CacheLimit {
   GIntBig before_ = GDALGetCacheMax64();
 };
 
-/// Opens a raster for reading by one thread. Throws unless it has bands, and all their data.
+/// Opens a raster for reading by one thread. Throws unless it has bands.
 Dataset open_raster(const std::string& path, const std::vector<std::string>& open_options = {},
                     Notes* notes = nullptr);
 
 /// Every file that `dataset` reads, through any depth of virtual rasters.
 std::vector<std::filesystem::path> files_of(GDALDataset& dataset);
+
+std::vector<std::string> subdatasets_of(GDALDataset& dataset);
 
 bool has_driver(GDALDataset& dataset, std::string_view name);
 

@@ -9,6 +9,7 @@
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
 #include "geocluster/plugin/input/alpha.hpp"
+#include "geocluster/plugin/input/truncation.hpp"
 
 namespace geocluster {
 namespace {
@@ -159,6 +160,7 @@ RasterLayout describe_raster(GDALDataset& dataset, const std::string& path,
                              const RasterOptions& options, Notes& notes, const Progress& progress) {
   const ReadSettings settings;
   const GdalErrors errors("cannot read " + path, &notes);
+  require_whole_files(dataset);
   RasterLayout layout;
   layout.path = path;
   layout.open_options = options.open_options;

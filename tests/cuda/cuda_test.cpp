@@ -1,0 +1,78 @@
+// What is particular to the GPU. Its arithmetic is in the conformance suite.
+
+#include "geocluster/core/arithmetic.hpp"
+#include "geocluster/core/cpu/cpu_device.hpp"
+#include "geocluster/core/lloyd.hpp"
+#include "geocluster/cuda/cuda_device.hpp"
+#include "geocluster/tests/support/back_ends.hpp"
+#include "geocluster/tests/support/program.hpp"
+
+namespace geocluster::test {
+namespace {
+
+class Cuda : public ProgramTest {
+ protected:
+  void SetUp() override { require_gpu(); }
+
+  void expect_the_cpus_map(const std::string& input, Arguments options) const {
+    options.insert(options.end(), {"--device", "cpu"});
+    const Map expected = classify(input, options);
+    options.back() = "cuda";
+    const Map map = classify(input, options);
+    EXPECT_EQ(map.report["device"], "cuda");
+    EXPECT_EQ(map.classes, expected.classes);
+    for (const char* field : {"classes", "objective", "changes"}) {
+      EXPECT_EQ(map.report[field], expected.report[field]);
+    }
+  }
+};
+
+TEST_F(Cuda, RealScenesGiveTheCpusMap) {
+  expect_the_cpus_map(sample("sentinel2_ireland.tif"), {"-k", "16"});
+  expect_the_cpus_map(sample("landsat7_bahamas_rgb_collar.tif"), {"--sample", "5000"});
+  expect_the_cpus_map(sample("landsat7_olinda.tif"), {"-k", "1000", "--restarts", "2"});
+}
+
+TEST_F(Cuda, ASceneLargerThanItsMemoryStreamsThrough) {
+  translate(sample("sentinel2_ireland.tif"), path("large.tif"),
+            {"-outsize", "3000", "3000", "-r", "cubic", "-ot", "Float32", "-co", "TILED=YES"});
+  expect_the_cpus_map(path("large.tif"), {"--gpu-memory", "40M"});
+  expect_the_cpus_map(path("large.tif"), {"--gpu-memory", "40M", "--memory", "48M"});
+}
+
+TEST_F(Cuda, AutoLeavesASmallFileToTheCpu) {
+  EXPECT_EQ(classify(sample("landsat7_olinda.tif")).report["device"], "cpu");
+}
+
+TEST_F(Cuda, BlocksMayArriveBeforeItStartsAndAfterItIsFull) {
+  const Table samples = random_clouds(SampleType::kUInt16, 40'000, 4, 1);
+  const SampleBuffer whole = to_samples(SampleType::kUInt16, samples);
+  const SampleSpace space = space_of(whole.view());
+  const Centers start = to_centers(first_rows(samples, 6));
+  SampleStore on_cpu(whole.view(), already_started(cpu::make_device()));
+  const LloydResult expected = lloyd(on_cpu, space, start, 6, {5, 0});
+
+  const TableSource source(SampleType::kUInt16, samples, 1000);
+  std::promise<std::shared_ptr<Device>> gpu;
+  SampleStore store(source, gpu.get_future(), 200'000);
+  for (std::size_t i = 0; i < source.block_count(); ++i) {
+    if (i == 10) gpu.set_value(cuda::start_device(150'000));
+    store.offer(i, source.read(i));
+  }
+  const LloydResult result = lloyd(store, space, start, 6, {5, 0});
+  EXPECT_EQ(result.centers, expected.centers);
+  EXPECT_EQ(result.changes, expected.changes);
+}
+
+TEST_F(Cuda, KeepsNoMoreThanItIsAllowed) {
+  const auto device = cuda::start_device(kMebibyte);
+  const SampleBuffer samples = to_samples(SampleType::kUInt16, Table(150'000, {1}));
+  auto first = device->adopt(samples.view());
+  EXPECT_NE(first, nullptr);
+  EXPECT_EQ(device->adopt(samples.view()), nullptr);
+  first.reset();
+  EXPECT_NE(device->adopt(samples.view()), nullptr);
+}
+
+}  // namespace
+}  // namespace geocluster::test
