@@ -43,11 +43,9 @@ struct CenterTable {
   const double* centers;
   /// Per group, 1 + bands rows with one value per centre: |c|^2, then -2 c for each band.
   const float* screen;
-  /// A score's low bits are replaced by its centre's label, so that an integer minimum finds both.
-  std::int32_t label_mask;
-  /// The best centre is certain if second - best > norm_error |y|^2 + score_error second + slack.
-  float norm_error;
-  float score_error;
+  /// Two scores together err by less than rounding (|y|^2 + D) + slack, where D is the distance to
+  /// the farther of their centres.
+  float rounding;
   float slack;
 
   GEOCLUSTER_HOST_DEVICE int row_size() const { return 1 + bands * columns; }

@@ -1,7 +1,6 @@
 #include "geocluster/core/prepared_centers.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -79,14 +78,12 @@ PreparedCenters::PreparedCenters(const SampleSpace& space, Centers centers, std:
       terms_(band_terms(space, centers_)),
       screen_(screen_rows(centers_, terms_, group_size)) {
   const std::size_t places = round_up(centers_.size(), group_size);
-  const std::size_t labels = std::bit_ceil(places);
 
   // With D the true distance and u = 2^-24, every partial sum of a score is within
   // (|y| + |c|)^2 <= 5 (|y|^2 + D), and a score is rounded fewer than bands + 12 times, counting
   // its inputs. So two scores err by less than 10 (bands + 12) u (|y|^2 + D) together; the factor
-  // 12 covers the second-order terms. The label bits move each score by up to 2 labels u D more.
+  // 12 covers the second-order terms.
   const float rounding = 12 * static_cast<float>(centers_.bands() + 12) * 0x1p-24F;
-  const float label_bits = static_cast<float>(labels) * 0x1p-22F;
   // The slack covers underflow. A scale that float32 cannot hold sends every sample to the recheck.
   const bool scales_hold =
       std::ranges::all_of(terms_, [](const BandTerms& band) { return std::isnormal(band.scale); });
@@ -98,9 +95,7 @@ PreparedCenters::PreparedCenters(const SampleSpace& space, Centers centers, std:
             .terms = terms_.data(),
             .centers = centers_.values().data(),
             .screen = screen_.data(),
-            .label_mask = static_cast<std::int32_t>(labels - 1),
-            .norm_error = rounding,
-            .score_error = rounding + label_bits,
+            .rounding = rounding,
             .slack = scales_hold ? 0x1p-100F : std::numeric_limits<float>::infinity()};
 }
 

@@ -57,7 +57,11 @@ HWY_INLINE BatchMask screen(const float* HWY_RESTRICT coordinates, const CenterT
   const Floats df;
   const Ints di;
   const auto bands = static_cast<std::size_t>(table.bands);
-  const auto label_mask = hn::Set(di, table.label_mask);
+  // A score's low bits are replaced by its centre's label, so that an integer minimum finds both.
+  // That moves two scores apart by up to 2^-22 of their size for each label.
+  const std::size_t places = std::bit_ceil(static_cast<std::size_t>(table.groups) * kGroupSize);
+  const auto label_mask = hn::Set(di, static_cast<std::int32_t>(places - 1));
+  const float score_error = table.rounding + static_cast<float>(places) * 0x1p-22F;
 
   hn::Vec<Floats> norm[kVectors];
   hn::Vec<Ints> best[kVectors];
@@ -103,8 +107,8 @@ HWY_INLINE BatchMask screen(const float* HWY_RESTRICT coordinates, const CenterT
   for (std::size_t v = 0; v < kVectors; ++v) {
     const auto runner_up = hn::BitCast(df, second[v]);
     const auto error =
-        hn::MulAdd(norm[v], hn::Set(df, table.norm_error),
-                   hn::MulAdd(runner_up, hn::Set(df, table.score_error), hn::Set(df, table.slack)));
+        hn::MulAdd(norm[v], hn::Set(df, table.rounding),
+                   hn::MulAdd(runner_up, hn::Set(df, score_error), hn::Set(df, table.slack)));
     doubtful |= bits_of(df, hn::Not(runner_up - hn::BitCast(df, best[v]) > error), v);
     hn::StoreU(hn::DemoteTo(Labels(), best[v] & label_mask), Labels(), labels + v * kLanes);
   }

@@ -15,8 +15,9 @@ void require_bands(GDALDataset& dataset, const std::string& path) {
   if (dataset.GetRasterCount() > 0) return;
   const std::vector<std::string> names = subdatasets_of(dataset);
   if (names.empty()) throw Error(fmt::format("{} has no raster bands", path));
-  throw Error(fmt::format("{} holds subdatasets, not bands; give one of these as the input:\n  '{}'",
-                          path, fmt::join(names, "'\n  '")));
+  throw Error(
+      fmt::format("{} holds subdatasets, not bands; give one of these as the input:\n  '{}'", path,
+                  fmt::join(names, "'\n  '")));
 }
 
 void collect_files(GDALDataset& dataset, std::set<std::string>& files) {
@@ -55,8 +56,8 @@ std::vector<std::filesystem::path> files_of(GDALDataset& dataset) {
 std::vector<std::string> subdatasets_of(GDALDataset& dataset) {
   const CSLConstList items = dataset.GetMetadata("SUBDATASETS");
   std::vector<std::string> names;
-  while (const char* name =
-             CSLFetchNameValue(items, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
+  while (const char* name = CSLFetchNameValue(
+             items, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
     names.emplace_back(name);
   }
   return names;

@@ -49,9 +49,10 @@ void require_whole_files(GDALDataset& dataset) {
     const std::uint64_t least = least_size(file);
     VSIStatBufL status;
     if (least > 0 && VSIStatL(file.c_str(), &status) == 0 && std::cmp_less(status.st_size, least)) {
-      throw Error(fmt::format("{} is truncated: it has {} bytes, and its pixels need {}; copy or "
-                              "download it again",
-                              file.string(), status.st_size, least));
+      throw Error(
+          fmt::format("{} is truncated: it has {} bytes, and its pixels need {}; copy or "
+                      "download it again",
+                      file.string(), status.st_size, least));
     }
   }
 }

@@ -56,7 +56,7 @@ class BlockedSignals {
 }  // namespace
 
 StagedOutput::Folder::Folder(const fs::path& target)
-    : path_(target.parent_path() / ("." + target.filename().string() + ".geocluster")) {
+    : path_(target.parent_path() / fmt::format(".{}.geocluster", target.filename().string())) {
   std::error_code error;
   fs::create_directory(path_, error);
   if (error) {

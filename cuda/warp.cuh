@@ -1,0 +1,22 @@
+#pragma once
+
+#include "geocluster/core/samples.hpp"
+
+namespace geocluster::cuda {
+
+inline constexpr int kWarp = 32;
+inline constexpr unsigned kWholeWarp = 0xFFFFFFFF;
+/// Each thread takes this many consecutive samples at a time.
+inline constexpr int kPerThread = 4;
+inline constexpr int kPerWarp = kWarp * kPerThread;
+static_assert(kSamplePadding % kPerWarp == 0, "warps stay whole");
+
+/// Consecutive values, aligned so that they move as one word.
+template <typename T>
+struct alignas(sizeof(T) * kPerThread < 16 ? sizeof(T) * kPerThread : 16) Quad {
+  T at[kPerThread];
+};
+
+__device__ inline int lane() { return static_cast<int>(threadIdx.x % kWarp); }
+
+}  // namespace geocluster::cuda
