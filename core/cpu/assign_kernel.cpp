@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geocluster/core/cpu/assign_kernel.cpp"
@@ -21,38 +22,63 @@ using Floats = hn::ScalableTag<float>;
 using Ints = hn::RebindToSigned<Floats>;
 using Labels = hn::Rebind<Label, Floats>;
 
-// A batch of kVectors x kGroupSize scores fills half of the registers.
 constexpr std::size_t kLanes = hn::MaxLanes(Floats());
+constexpr std::size_t kBatch = 64;
+static_assert(kSamplePadding % kBatch == 0);
+// A batch is screened a strip at a time, whose kVectors x kGroupSize scores fill half of the
+// registers.
 constexpr std::size_t kVectors = kLanes == 16 ? 4 : 2;
-constexpr std::size_t kBatch = kVectors * kLanes;
-static_assert(kBatch <= 64 && kSamplePadding % kBatch == 0);
+constexpr std::size_t kStrip = kVectors * kLanes;
 
 /// One bit for each sample of a batch.
 using BatchMask = std::uint64_t;
 
 template <typename D>
-HWY_INLINE BatchMask bits_of(D d, hn::Mask<D> mask, std::size_t vector) {
+HWY_INLINE BatchMask bits_of(D d, hn::Mask<D> mask, std::size_t first) {
   std::uint8_t bytes[8] = {};
   hn::StoreMaskBits(d, mask, bytes);
-  return (bytes[0] | BatchMask{bytes[1]} << 8U) << (vector * kLanes);
+  return (bytes[0] | BatchMask{bytes[1]} << 8U) << first;
 }
 
-/// Writes a batch's screen coordinates, band after band.
+/// The screen coordinates of one vector of a band's values.
+template <typename T>
+HWY_INLINE hn::Vec<Floats> load_coordinates(const T* values, const BandTerms& band) {
+  const Floats df;
+  if constexpr (std::is_integral_v<T>) {
+    const auto x = hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<T, Floats>(), values));
+    return (hn::ConvertTo(df, x) - hn::Set(df, band.origin)) * hn::Set(df, band.scale);
+  } else {
+    HWY_ALIGN float y[kLanes];
+#pragma omp simd
+    for (std::size_t i = 0; i < kLanes; ++i) y[i] = to_screen(values[i], band);
+    return hn::Load(df, y);
+  }
+}
+
+/// Writes a batch's |y|^2, and then its screen coordinates, band after band.
 template <typename T>
 HWY_INLINE void project(const T* HWY_RESTRICT values, std::size_t stride, const CenterTable& table,
-                        float* HWY_RESTRICT coordinates) {
-  for (int b = 0; b < table.bands; ++b, values += stride, coordinates += kBatch) {
+                        float* HWY_RESTRICT rows) {
+  const Floats df;
+  hn::Vec<Floats> norm[kBatch / kLanes];
+  for (auto& sum : norm) sum = hn::Zero(df);
+  float* row = rows + kBatch;
+  for (int b = 0; b < table.bands; ++b, values += stride, row += kBatch) {
     const BandTerms band = table.terms[b];
     for (std::size_t i = 0; i < kBatch * sizeof(T); i += 64) {
       hwy::Prefetch(values + 4 * kBatch + i / sizeof(T));
     }
-#pragma omp simd
-    for (std::size_t i = 0; i < kBatch; ++i) coordinates[i] = to_screen(values[i], band);
+    for (std::size_t v = 0; v < kBatch / kLanes; ++v) {
+      const auto y = load_coordinates(values + v * kLanes, band);
+      norm[v] = hn::MulAdd(y, y, norm[v]);
+      hn::Store(y, df, row + v * kLanes);
+    }
   }
+  for (std::size_t v = 0; v < kBatch / kLanes; ++v) hn::Store(norm[v], df, rows + v * kLanes);
 }
 
-/// Writes each sample's best label by the screen, and returns the samples that are in doubt.
-HWY_INLINE BatchMask screen(const float* HWY_RESTRICT coordinates, const CenterTable& table,
+/// Writes the best label by the screen of each sample of a strip, and returns those in doubt.
+HWY_INLINE BatchMask screen(const float* HWY_RESTRICT rows, const CenterTable& table,
                             Label* HWY_RESTRICT labels) {
   const Floats df;
   const Ints di;
@@ -63,40 +89,33 @@ HWY_INLINE BatchMask screen(const float* HWY_RESTRICT coordinates, const CenterT
   const auto label_mask = hn::Set(di, static_cast<std::int32_t>(places - 1));
   const float score_error = table.rounding + static_cast<float>(places) * 0x1p-22F;
 
-  hn::Vec<Floats> norm[kVectors];
+  const auto norm = [&](std::size_t v) { return hn::Load(df, rows + v * kLanes); };
   hn::Vec<Ints> best[kVectors];
   hn::Vec<Ints> second[kVectors];
   for (std::size_t v = 0; v < kVectors; ++v) {
-    norm[v] = hn::Zero(df);
     best[v] = second[v] = hn::Set(di, std::numeric_limits<std::int32_t>::max());
-  }
-  for (std::size_t b = 0; b < bands; ++b) {
-    for (std::size_t v = 0; v < kVectors; ++v) {
-      const auto y = hn::Load(df, coordinates + b * kBatch + v * kLanes);
-      norm[v] = hn::MulAdd(y, y, norm[v]);
-    }
   }
 
   const float* row = table.screen;
-  for (std::int32_t group = 0, label = 0; group < table.groups; ++group) {
+  auto label = hn::Zero(di);
+  for (int group = 0; group < table.groups; ++group) {
     hn::Vec<Floats> score[kGroupSize][kVectors];
     for (std::size_t j = 0; j < kGroupSize; ++j) {
-      for (std::size_t v = 0; v < kVectors; ++v) score[j][v] = norm[v] + hn::Set(df, row[j]);
+      for (std::size_t v = 0; v < kVectors; ++v) score[j][v] = norm(v) + hn::Set(df, row[j]);
     }
     row += kGroupSize;
-    for (std::size_t b = 0; b < bands; ++b, row += kGroupSize) {
+    for (std::size_t b = 1; b <= bands; ++b, row += kGroupSize) {
       for (std::size_t v = 0; v < kVectors; ++v) {
-        const auto y = hn::Load(df, coordinates + b * kBatch + v * kLanes);
+        const auto y = hn::Load(df, rows + b * kBatch + v * kLanes);
         for (std::size_t j = 0; j < kGroupSize; ++j) {
           score[j][v] = hn::MulAdd(y, hn::Set(df, row[j]), score[j][v]);
         }
       }
     }
 #pragma GCC unroll 4
-    for (std::size_t j = 0; j < kGroupSize; ++j, ++label) {
+    for (std::size_t j = 0; j < kGroupSize; ++j, label += hn::Set(di, 1)) {
       for (std::size_t v = 0; v < kVectors; ++v) {
-        const auto key =
-            hn::OrAnd(hn::Set(di, label), hn::BitCast(di, score[j][v]), hn::Not(label_mask));
+        const auto key = hn::OrAnd(label, hn::BitCast(di, score[j][v]), hn::Not(label_mask));
         second[v] = hn::Min(second[v], hn::Max(best[v], key));
         best[v] = hn::Min(best[v], key);
       }
@@ -107,19 +126,19 @@ HWY_INLINE BatchMask screen(const float* HWY_RESTRICT coordinates, const CenterT
   for (std::size_t v = 0; v < kVectors; ++v) {
     const auto runner_up = hn::BitCast(df, second[v]);
     const auto error =
-        hn::MulAdd(norm[v], hn::Set(df, table.rounding),
+        hn::MulAdd(norm(v), hn::Set(df, table.rounding),
                    hn::MulAdd(runner_up, hn::Set(df, score_error), hn::Set(df, table.slack)));
-    doubtful |= bits_of(df, hn::Not(runner_up - hn::BitCast(df, best[v]) > error), v);
+    doubtful |= bits_of(df, hn::Not(runner_up - hn::BitCast(df, best[v]) > error), v * kLanes);
     hn::StoreU(hn::DemoteTo(Labels(), best[v] & label_mask), Labels(), labels + v * kLanes);
   }
   return doubtful;
 }
 
 HWY_INLINE BatchMask differing(const Label* a, const Label* b) {
-  const Labels d;
+  const hn::CappedTag<Label, 16> d;
   BatchMask differ = 0;
-  for (std::size_t v = 0; v < kVectors; ++v) {
-    differ |= bits_of(d, hn::LoadU(d, a + v * kLanes) != hn::LoadU(d, b + v * kLanes), v);
+  for (std::size_t i = 0; i < kBatch; i += hn::Lanes(d)) {
+    differ |= bits_of(d, hn::LoadU(d, a + i) != hn::LoadU(d, b + i), i);
   }
   return differ;
 }
@@ -149,22 +168,25 @@ HWY_INLINE void tally_moves(const T* values, std::size_t stride, const CenterTab
 template <typename T>
 void assign_typed(const SampleView& samples, const CenterTable table, PassKind kind, Label* labels,
                   std::int64_t* cells) {
-  const auto coordinates = hwy::AllocateAligned<float>(samples.bands * kBatch);
+  const auto rows = hwy::AllocateAligned<float>((1 + samples.bands) * kBatch);
   Label found[kBatch];
   Label previous[kBatch] = {};
 
   for (std::size_t first = 0; first < samples.count; first += kBatch) {
     const std::size_t count = std::min(kBatch, samples.count - first);
-    const BatchMask present = ~BatchMask{0} >> (64 - count);
+    const BatchMask present = ~BatchMask{0} >> (kBatch - count);
     const T* values = samples.band<T>(0) + first;
     // A copy of fixed length is a few vector moves.
     const auto copy = [count](const Label* from, Label* to) {
       count == kBatch ? std::copy_n(from, kBatch, to) : std::copy_n(from, count, to);
     };
 
-    project(values, samples.stride, table, coordinates.get());
-    for (BatchMask doubtful = screen(coordinates.get(), table, found) & present; doubtful != 0;
-         doubtful &= doubtful - 1) {
+    project(values, samples.stride, table, rows.get());
+    BatchMask doubtful = 0;
+    for (std::size_t i = 0; i < kBatch; i += kStrip) {
+      doubtful |= screen(rows.get() + i, table, found + i) << i;
+    }
+    for (doubtful &= present; doubtful != 0; doubtful &= doubtful - 1) {
       const int i = std::countr_zero(doubtful);
       found[i] = static_cast<Label>(exact_nearest(values + i, samples.stride, table, 0, 1).cluster);
     }
