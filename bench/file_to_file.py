@@ -63,7 +63,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             job: Command = ["-k", args.k, raster, Path(folder) / "classes.tif"]
             ours: Command = [args.program, "classify", "-q", "--overwrite", *job]
-            commands = {"defaults": ours} | {more: [*ours, *shlex.split(more)] for more in args.also}
+            commands = {"defaults": ours} | {
+                more: [*ours, *shlex.split(more)] for more in args.also
+            }
             if args.peer:
                 script = Path(__file__).with_name("sampling_script.py")
                 commands["sampling script"] = [sys.executable, script, *job]

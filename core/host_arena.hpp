@@ -8,13 +8,11 @@
 
 namespace geocluster {
 
-/// Hands out memory up to a budget, and frees it all at once. It asks for huge pages, since
-/// faulting a scene in 4 KB at a time costs more than a pass over it.
+/// Hands out memory, and frees it all at once. It asks for huge pages, since faulting a scene in
+/// 4 KB at a time costs more than a pass over it.
 class HostArena {
  public:
-  explicit HostArena(std::size_t budget) : unreserved_(budget) {}
-
-  /// Aligned to a cache line. Empty if the budget is spent. Thread-safe.
+  /// Aligned to a cache line. Empty if the system has no more. Thread-safe.
   std::span<std::byte> allocate(std::size_t bytes);
 
  private:
@@ -24,7 +22,6 @@ class HostArena {
   };
 
   std::mutex mutex_;
-  std::size_t unreserved_;
   std::size_t reserved_ = 0;
   std::vector<std::unique_ptr<std::byte, Unmap>> slabs_;
   std::span<std::byte> free_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cstdlib>
+#include <functional>
 #include <utility>
 
 #include "geocluster/core/arithmetic.hpp"
@@ -41,51 +41,71 @@ void plan_search(const KMeansOptions& options, std::size_t bands, KMeansPlan& pl
   plan.seeding_trials = std::clamp<std::size_t>((std::size_t{1} << 34) / work, 1, usual_trials);
 }
 
-/// Runs Lloyd's iteration over `sample` from `count` starts, and returns the results best first.
-template <typename Start>
-std::vector<LloydResult> compete(const KMeansPlan& plan, const SampleSpace& space,
-                                 const SampleView& sample, const FutureDevice& device,
-                                 std::size_t count, const Start& start, const Progress& progress) {
-  // A pass this small is over before another device could be told of it.
-  const bool small = sample.count * plan.k * sample.bands < std::size_t{1} << 27;
-  const FutureDevice chosen = small ? already_started(cpu::make_device()) : device;
-
+/// Runs `count` fits side by side, and returns the results best first.
+template <typename Fit>
+std::vector<LloydResult> compete(std::size_t count, const Progress& progress, const Fit& fit) {
   std::vector<LloydResult> results(count);
   std::atomic<std::size_t> done = 0;
   parallel_each(count, [&](std::size_t i) {
-    const Progress own = count == 1 ? progress : progress.part(0, 0);
-    Centers centers = start(i, own.part(0, 0.5));
-    SampleStore store(sample, chosen);
-    results[i] = lloyd(store, space, std::move(centers), plan.k, plan.on_sample, own.part(0.5, 1));
+    results[i] = fit(i, count == 1 ? progress : progress.part(0, 0));
     progress.report(static_cast<double>(++done) / static_cast<double>(count));
   });
   std::ranges::stable_sort(results, {}, &LloydResult::squared_error);
   return results;
 }
 
-LloydResult fit_sample(const KMeansPlan& plan, const SampleSpace& space, const SampleView& sample,
-                       const FutureDevice& device, const Progress& progress) {
-  std::vector<Centers> finalists;
-  if (plan.given_centers) {
-    finalists.push_back(*plan.given_centers);
-  } else {
-    const SampleView few = sample.slice(0, plan.restart_sample_size);
-    const SampleSpace their_space = space.of(few);
-    const auto seed = [&](std::size_t restart, const Progress& seeding) {
-      return seed_centers(their_space, few, plan.k, plan.seeding_trials,
-                          Random(plan.seed).fork(1 + restart), seeding);
+/// The search for good centres on a sample.
+class Search {
+ public:
+  Search(const KMeansPlan& plan, const SampleSpace& space, const SampleView& sample,
+         FutureDevice device)
+      : plan_(plan), sample_(sample), space_(space.of(sample)), device_(std::move(device)) {}
+
+  LloydResult run(const Progress& progress) const {
+    if (plan_.given_centers) return converge(*plan_.given_centers, progress);
+    const auto restarts =
+        compete(plan_.restarts, progress.part(0, 0.5), std::bind_front(&Search::restart, this));
+    if (plan_.restart_sample_size >= sample_.count) return restarts.front();
+    const auto finalist = [&](std::size_t i, const Progress& own) {
+      return converge(restarts[i].centers, own);
     };
-    auto restarts =
-        compete(plan, their_space, few, device, plan.restarts, seed, progress.part(0, 0.5));
-    if (few.count == sample.count) return std::move(restarts.front());
-    restarts.resize(divide_up(plan.restarts, kRestartsPerFinalist));
-    for (LloydResult& restart : restarts) finalists.push_back(std::move(restart.centers));
+    return compete(divide_up(plan_.restarts, kRestartsPerFinalist), progress.part(0.5, 1), finalist)
+        .front();
   }
-  const auto finalist = [&](std::size_t i, const Progress&) { return finalists[i]; };
-  return compete(plan, space.of(sample), sample, device, finalists.size(), finalist,
-                 progress.part(0.5, 1))
-      .front();
-}
+
+ private:
+  /// Each restart has its own part of the sample, so that between them they meet its rare values.
+  /// The whole sample judges them.
+  LloydResult restart(std::size_t number, const Progress& progress) const {
+    const std::size_t step = round_up(plan_.restart_sample_size, kSamplePadding);
+    const std::size_t parts = std::max<std::size_t>(1, sample_.count / step);
+    const SampleView part = sample_.slice(number % parts * step, plan_.restart_sample_size);
+    const SampleSpace space = space_.of(part);
+    Centers seeds = seed_centers(space, part, plan_.k, plan_.seeding_trials,
+                                 Random(plan_.seed).fork(1 + number), progress.part(0, 0.5));
+    LloydResult result =
+        iterate(space, part, std::move(seeds), plan_.on_sample, progress.part(0.5, 1));
+    if (part.count == sample_.count || plan_.restarts == 1) return result;
+    return iterate(space_, sample_, std::move(result.centers), {}, progress.part(1, 1));
+  }
+
+  LloydResult converge(Centers centers, const Progress& progress) const {
+    return iterate(space_, sample_, std::move(centers), plan_.on_sample, progress);
+  }
+
+  LloydResult iterate(const SampleSpace& space, const SampleView& samples, Centers centers,
+                      const StoppingRule& rule, const Progress& progress) const {
+    // A pass this small is over before another device could be told of it.
+    const bool small = samples.count * plan_.k * samples.bands < std::size_t{1} << 27;
+    SampleStore store(samples, small ? already_started(cpu::make_device()) : device_);
+    return lloyd(store, space, std::move(centers), plan_.k, rule, progress);
+  }
+
+  const KMeansPlan& plan_;
+  SampleView sample_;
+  SampleSpace space_;
+  FutureDevice device_;
+};
 
 }  // namespace
 
@@ -170,7 +190,7 @@ KMeansFit fit_kmeans(const KMeansPlan& plan, const SampleSpace& space, const Sam
   const std::uint64_t all = space.statistics().count;
   KMeansFit fit;
   if (plan.sample_size > 0) {
-    fit = {fit_sample(plan, space, sample, device, progress.part(0, 0.5)), sample.count};
+    fit = {Search(plan, space, sample, device).run(progress.part(0, 0.5)), sample.count};
   } else if (plan.given_centers) {
     fit.last_stage.centers = *plan.given_centers;
   }

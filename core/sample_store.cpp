@@ -2,40 +2,23 @@
 
 #include <algorithm>
 #include <chrono>
-#include <limits>
-#include <new>
 #include <utility>
 
-#include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/parallel.hpp"
 
 namespace geocluster {
-namespace {
-
-/// Takes room for `count` values from the front of `room`.
-template <typename T>
-std::span<T> carve(std::span<std::byte>& room, std::size_t count) {
-  const std::span<T> values(reinterpret_cast<T*>(room.data()), count);
-  room = room.subspan(values.size_bytes());
-  return values;
-}
-
-}  // namespace
 
 SampleStore::SampleStore(const SampleSource& source, FutureDevice device, std::size_t host_bytes)
     : source_(&source),
       device_(std::move(device)),
-      arena_(host_bytes),
+      host_bytes_(host_bytes),
       slots_(source.block_count()) {}
 
 SampleStore::SampleStore(const SampleView& samples, FutureDevice device)
-    : device_(std::move(device)), arena_(std::numeric_limits<std::size_t>::max()), slots_(1) {
-  std::span<std::byte> room = arena_.allocate(samples.count * sizeof(Label));
-  if (room.empty()) throw std::bad_alloc();
+    : device_(std::move(device)), slots_(1) {
   Slot& slot = slots_.front();
   slot.kept = true;
   slot.host = samples;
-  slot.host_labels = carve<Label>(room, samples.count);
   slot.awaits_device = true;
 }
 
@@ -47,6 +30,9 @@ void SampleStore::offer(std::size_t block, const SampleBlock& contents) {
     return;
   }
 
+  // A block that is dropped must be decoded again for every pass, which costs more than this wait.
+  // Half of the budget is saved for the indices of the blocks that the device will hold.
+  if (claimed_bytes_ + samples.bytes().size() > host_bytes_ / 2) device_.wait();
   const bool started = device_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   std::unique_ptr<ResidentBlock> resident;
   if (started) {
@@ -59,23 +45,27 @@ void SampleStore::offer(std::size_t block, const SampleBlock& contents) {
     }
   }
 
-  const std::size_t value_bytes = resident ? 0 : samples.bytes().size();
-  const std::size_t label_count = resident ? 0 : samples.count;
-  std::span<std::byte> room = arena_.allocate(
-      value_bytes + std::span(contents.indices).size_bytes() + label_count * sizeof(Label));
-  if (room.empty()) return;
-
-  const auto values = carve<std::byte>(room, value_bytes);
-  const auto indices = carve<IndexRun>(room, contents.indices.size());
-  std::ranges::copy(samples.bytes().first(value_bytes), values.begin());
-  std::ranges::copy(contents.indices, indices.begin());
+  const std::size_t host_bytes =
+      resident ? 0 : samples.bytes().size() + samples.count * sizeof(Label);
+  if (!claim(host_bytes + std::span(contents.indices).size_bytes())) return;
+  std::span<std::byte> values;
+  if (!resident) {
+    values = arena_.allocate(samples.bytes().size());
+    if (values.empty()) return;
+    std::ranges::copy(samples.bytes(), values.begin());
+  }
   slot.kept = true;
   slot.host = samples;
-  slot.host.data = resident ? nullptr : values.data();
-  slot.host_labels = carve<Label>(room, label_count);
-  slot.indices = indices;
+  slot.host.data = values.data();
+  slot.indices = contents.indices;
   slot.resident = std::move(resident);
   slot.awaits_device = !started;
+}
+
+bool SampleStore::claim(std::size_t bytes) {
+  if ((claimed_bytes_ += bytes) <= host_bytes_) return true;
+  claimed_bytes_ -= bytes;
+  return false;
 }
 
 void SampleStore::adopt_if_waiting(Slot& slot) {
@@ -129,8 +119,7 @@ LabeledBlock SampleStore::labels(std::size_t block) {
   Slot& slot = slots_[block];
   if (!slot.kept) return assign_from_source(block);
 
-  LabeledBlock labeled{{slot.indices.begin(), slot.indices.end()},
-                       std::vector<Label>(slot.host.count)};
+  LabeledBlock labeled{slot.indices, std::vector<Label>(slot.host.count)};
   if (slot.resident) {
     slot.resident->copy_labels(labeled.labels);
   } else {
@@ -147,6 +136,7 @@ const Tally& SampleStore::end_pass() {
 }
 
 void SampleStore::assign_in_host(Slot& slot) {
+  slot.host_labels.resize(slot.host.count);
   if (slot.host.count > 0) pass_->assign(slot.host, slot.host_labels, kind_);
 }
 

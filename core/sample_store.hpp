@@ -28,7 +28,7 @@ class SampleStore {
   SampleStore(const SampleView& samples, FutureDevice device);
 
   /// Keeps a block that has just been read, if there is room. Call it before the first pass, from
-  /// any thread, at most once per block. It does not wait for the device to start.
+  /// any thread, at most once per block. It waits for the device to start only if room is short.
   void offer(std::size_t block, const SampleBlock& contents);
 
   /// Assigns every sample to its nearest centre. Tally::changed() counts against the pass before.
@@ -50,13 +50,15 @@ class SampleStore {
  private:
   struct Slot {
     bool kept = false;
-    SampleView host;  ///< Has no data if the block is only on the device.
-    std::span<Label> host_labels;
-    std::span<const IndexRun> indices;
+    SampleView host;                 ///< Has no data if the block is only on the device.
+    std::vector<Label> host_labels;  ///< Made by the first pass, from what the readers have freed.
+    std::vector<IndexRun> indices;
     std::unique_ptr<ResidentBlock> resident;
     std::atomic<bool> awaits_device = false;
   };
 
+  /// Takes `bytes` of the host budget, if that many are left.
+  bool claim(std::size_t bytes);
   /// Uploads one block that was read while the device was starting.
   void adopt_if_waiting(Slot& slot);
   void assign_in_host(Slot& slot);
@@ -64,6 +66,8 @@ class SampleStore {
 
   const SampleSource* source_ = nullptr;
   FutureDevice device_;
+  std::size_t host_bytes_ = 0;
+  std::atomic<std::size_t> claimed_bytes_ = 0;
   HostArena arena_;
   std::vector<Slot> slots_;
   std::atomic<std::size_t> next_to_adopt_ = 0;

@@ -26,6 +26,9 @@ class RasterSource final : public SampleSource {
   SampleBlock read(std::size_t block) const override { return read_block(block).valid; }
   RasterBlock read_block(std::size_t block) const;
 
+  /// Frees each thread's decoding buffers. Later reads open the raster again. Not thread-safe.
+  void close_files() const { handles_.clear(); }
+
  private:
   RasterLayout layout_;
   Tiling tiling_;

@@ -12,10 +12,10 @@ namespace geocluster {
 namespace {
 
 // Rough rates, from the server in docs/benchmarks.md.
-constexpr double kMultiplyAddsPerThreadSecond = 3e10;
-constexpr double kDecodedBytesPerThreadSecond = 2e8;
-constexpr double kCudaStartSeconds = 0.3;
-constexpr double kCudaStopSeconds = 0.15;
+constexpr double kMultiplyAddsPerThreadSecond = 5e10;
+constexpr double kDecodedBytesPerThreadSecond = 1.5e8;
+constexpr double kCudaStartSeconds = 0.25;
+constexpr double kCudaStopSeconds = 0.12;
 
 }  // namespace
 

@@ -66,8 +66,9 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
         megabytes(budget), layout.path, layout.block.width, layout.block.height, megabytes(reading),
         megabytes(shared + per_thread - reading), megabytes(needed)));
   }
-  const std::size_t affordable =
-      std::min((available - shared) / per_thread, static_cast<std::size_t>(threads));
+  // Threads leave an eighth, which holds the indices of a scene that stays on a GPU.
+  const std::size_t affordable = std::clamp<std::size_t>((available - shared) / 8 * 7 / per_thread,
+                                                         1, static_cast<std::size_t>(threads));
   return {.tiling = tiling,
           .threads = static_cast<int>(affordable),
           .gdal_cache_bytes = affordable * (cached + cached / 4) + kMebibyte,

@@ -53,6 +53,7 @@ Survey survey_raster(const RasterSource& source, const KMeansPlan& plan, SampleS
     const std::scoped_lock lock(mutex);
     statistics += own;
   });
+  source.close_files();
 
   require_classifiable(layout, statistics, fill_pixels);
   if (fill_pixels > 0) {
