@@ -25,7 +25,7 @@ OptionTable declare_options(KMeansOptions& options);
 
 /// The course of a fit. It follows from the options and the data's shape, never from the machine.
 ///
-/// Many restarts run on a small sample, the best of them go on over a larger one, and the winner
+/// Many restarts run on parts of a sample, the best of them go on over all of it, and the winner
 /// finishes on every sample. Given centres skip the search.
 struct KMeansPlan {
   std::size_t k = 0;

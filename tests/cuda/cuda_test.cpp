@@ -44,7 +44,8 @@ TEST_F(Cuda, AutoLeavesASmallFileToTheCpu) {
   EXPECT_EQ(classify(sample("landsat7_olinda.tif")).report["device"], "cpu");
 }
 
-TEST_F(Cuda, BlocksMayArriveBeforeItStartsAndAfterItIsFull) {
+/// Fits with a GPU that starts only once it is waited for. Returns how many blocks were read again.
+std::size_t rereads_with_late_gpu(std::size_t host_bytes, std::size_t gpu_bytes) {
   const Table samples = random_clouds(SampleType::kUInt16, 40'000, 4, 1);
   const SampleBuffer whole = to_samples(SampleType::kUInt16, samples);
   const SampleSpace space = space_of(whole.view());
@@ -53,15 +54,21 @@ TEST_F(Cuda, BlocksMayArriveBeforeItStartsAndAfterItIsFull) {
   const LloydResult expected = lloyd(on_cpu, space, start, 6, {5, 0});
 
   const TableSource source(SampleType::kUInt16, samples, 1000);
-  std::promise<std::shared_ptr<Device>> gpu;
-  SampleStore store(source, gpu.get_future(), 200'000);
-  for (std::size_t i = 0; i < source.block_count(); ++i) {
-    if (i == 10) gpu.set_value(cuda::start_device(150'000));
-    store.offer(i, source.read(i));
-  }
+  SampleStore store(source, std::async(std::launch::deferred, cuda::start_device, gpu_bytes),
+                    host_bytes);
+  for (std::size_t i = 0; i < source.block_count(); ++i) store.offer(i, source.read(i));
   const LloydResult result = lloyd(store, space, start, 6, {5, 0});
   EXPECT_EQ(result.centers, expected.centers);
   EXPECT_EQ(result.changes, expected.changes);
+  return source.reads() - source.block_count();
+}
+
+TEST_F(Cuda, BlocksMayArriveBeforeItStartsAndAfterItIsFull) {
+  EXPECT_GT(rereads_with_late_gpu(200'000, 150'000), 0U);
+}
+
+TEST_F(Cuda, ASmallHostBudgetWaitsForItAndDropsNoBlock) {
+  EXPECT_EQ(rereads_with_late_gpu(50'000, kMebibyte), 0U);
 }
 
 TEST_F(Cuda, KeepsNoMoreThanItIsAllowed) {

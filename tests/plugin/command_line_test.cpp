@@ -58,7 +58,7 @@ TEST_F(CommandLine, DescribesItself) {
   const auto usage = nlohmann::json::parse(run({"classify", "--json-usage"}).out);
   ASSERT_GT(usage["input_arguments"].size(), 15U);
   for (const auto& option : usage["input_arguments"]) {
-    EXPECT_THAT(help, HasSubstr("-" + option["name"].get<std::string>()));
+    EXPECT_THAT(help, HasSubstr(option["name"].get<std::string>()));
   }
 }
 

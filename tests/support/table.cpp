@@ -84,6 +84,7 @@ TableSource::TableSource(SampleType type, Table table, std::size_t block_size)
 std::size_t TableSource::block_count() const { return divide_up(table_.size(), block_size_); }
 
 SampleBlock TableSource::read(std::size_t block) const {
+  ++reads_;
   const std::size_t first = block * block_size_;
   const auto rows = std::span(table_).subspan(first, std::min(block_size_, table_.size() - first));
   return {to_samples(type_, {rows.begin(), rows.end()}), {{first, rows.size()}}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -34,11 +35,13 @@ class TableSource final : public SampleSource {
   TableSource(SampleType type, Table table, std::size_t block_size);
   std::size_t block_count() const override;
   SampleBlock read(std::size_t block) const override;
+  std::size_t reads() const { return reads_; }
 
  private:
   SampleType type_;
   Table table_;
   std::size_t block_size_;
+  mutable std::atomic<std::size_t> reads_ = 0;
 };
 
 }  // namespace geocluster::test

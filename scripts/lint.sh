@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Checks all code. Needs a configured build/release, and the tools in .ci/requirements.txt.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=build/release
+
+files() { git ls-files --cached --others --exclude-standard "$@"; }
+
+files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
+files '*.sh' .ci/run | xargs shellcheck
+ruff format --check
+ruff check
+mypy
+
+toolkit=$(sed -n 's|^CUDAToolkit_BIN_DIR:PATH=\(.*\)/bin$|\1|p' "$build/CMakeCache.txt")
+if [[ -n $toolkit ]]; then
+  # The compilation database holds nvcc's flags, which clang does not take.
+  files '*.cu' | xargs -I '{}' clang-tidy --quiet '{}' -- -std=c++20 --cuda-path="$toolkit" \
+    --cuda-gpu-arch=sm_90 -Wno-unknown-cuda-version -isystem "$toolkit/include/cccl" \
+    -I "$build/core/include" -I "$build/cuda/include"
+  sources=('*.cpp')
+else
+  echo "No CUDA Toolkit, so clang-tidy leaves out cuda/" >&2
+  sources=('*.cpp' ':!cuda/')
+fi
+files "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$build"
