@@ -63,12 +63,12 @@ void SampleStore::offer(std::size_t block, const SampleBlock& contents) {
 }
 
 bool SampleStore::claim(std::size_t bytes) {
-  if ((claimed_bytes_ += bytes) <= host_bytes_) return true;
+  if (claimed_bytes_.fetch_add(bytes) + bytes <= host_bytes_) return true;
   claimed_bytes_ -= bytes;
   return false;
 }
 
-void SampleStore::adopt_if_waiting(Slot& slot) {
+void SampleStore::adopt_if_waiting(Slot& slot) const {
   if (slot.awaits_device.exchange(false)) slot.resident = device().adopt(slot.host);
 }
 

@@ -60,7 +60,7 @@ class SampleStore {
   /// Takes `bytes` of the host budget, if that many are left.
   bool claim(std::size_t bytes);
   /// Uploads one block that was read while the device was starting.
-  void adopt_if_waiting(Slot& slot);
+  void adopt_if_waiting(Slot& slot) const;
   void assign_in_host(Slot& slot);
   LabeledBlock assign_from_source(std::size_t block);
 

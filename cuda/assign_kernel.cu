@@ -123,14 +123,16 @@ __device__ __forceinline__ int assign_in_shared(const DeviceSamples& chunk, cons
   int* own = counters + (thread & (replicas - 1));
   const int moves =
       assign_chunk<T>(chunk, table, launch.kind, [&](int cluster, int cell, int term) {
-        atomicAdd(own + ((cluster * row_size + cell) * replicas), term);
+        const int offset = (cluster * row_size + cell) * replicas;
+        atomicAdd(own + offset, term);
       });
   __syncthreads();
 
   for (int cell = thread; cell < cell_count; cell += kThreads) {
     int sum = 0;
-    for (int r = 0; r < replicas; ++r)
+    for (int r = 0; r < replicas; ++r) {
       sum += counters[cell * replicas + ((r + thread) & (replicas - 1))];
+    }
     if (sum != 0) add_global(launch.cells + cell, sum);
   }
   return moves;

@@ -115,7 +115,7 @@ class CudaDevice final : public Device {
   std::unique_ptr<ResidentBlock> adopt(const SampleView& samples) override {
     const std::size_t bytes = bytes_on_device(samples);
     const auto cost = static_cast<std::int64_t>(bytes);
-    if ((resources_.room -= cost) >= 0) {
+    if (resources_.room.fetch_sub(cost) >= cost) {
       if (DeviceBuffer memory = DeviceBuffer::try_allocate(bytes)) {
         return std::make_unique<CudaBlock>(samples, std::move(memory), resources_);
       }

@@ -21,7 +21,7 @@ class MoveQueue {
   __device__ explicit MoveQueue(Move* storage) : moves_(storage) {}
 
   __device__ void push_if(bool moved, const Move& move) {
-    const unsigned movers = __ballot_sync(kWholeWarp, moved);
+    const unsigned movers = __ballot_sync(kWholeWarp, static_cast<int>(moved));
     if (moved) moves_[size_ + __popc(movers & ((1U << lane()) - 1))] = move;
     size_ += __popc(movers);
   }

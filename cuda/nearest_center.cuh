@@ -115,8 +115,9 @@ __device__ __forceinline__ Quad<Label> find_labels(const DeviceSamples& samples,
       stage.request_values(first, 0);
     }
 #pragma unroll
-    for (int i = 0; i < kPerThread; ++i)
+    for (int i = 0; i < kPerThread; ++i) {
       contests[i].enter(sums.score[i], sums.norm[i], group, table);
+    }
   } while (++group < table.groups);
 
   const int present = static_cast<int>(samples.count) - (first + lane() * kPerThread);

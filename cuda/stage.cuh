@@ -55,7 +55,7 @@ class Stage {
     Value* target = reinterpret_cast<Value*>(to) + (row * kPerWarp + column);
 
     __syncwarp();
-#pragma unroll(1)
+#pragma unroll 1
     for (int left = rows - row; left > 0; left -= kRowsAtOnce) {
       for (int i = 0; i < kPerWarp; i += kLanesPerRow * kPerPiece) {
         __pipeline_memcpy_async(target + i, from + i, kPieceBytes);

@@ -35,3 +35,4 @@ target_compile_definitions(geocluster_plugin PUBLIC GEOCLUSTER_VERSION="${PROJEC
 add_executable(geocluster
   cli/command_line.cpp cli/gdal_arguments.cpp cli/main.cpp cli/signals.cpp cli/usage.cpp)
 target_link_libraries(geocluster PRIVATE geocluster::plugin CLI11::CLI11)
+install(TARGETS geocluster)

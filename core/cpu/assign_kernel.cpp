@@ -65,9 +65,8 @@ HWY_INLINE void project(const T* HWY_RESTRICT values, std::size_t stride, const 
   float* row = rows + kBatch;
   for (int b = 0; b < table.bands; ++b, values += stride, row += kBatch) {
     const BandTerms band = table.terms[b];
-    for (std::size_t i = 0; i < kBatch * sizeof(T); i += 64) {
-      hwy::Prefetch(values + 4 * kBatch + i / sizeof(T));
-    }
+    constexpr std::size_t kPerCacheLine = 64 / sizeof(T);
+    for (std::size_t i = 0; i < kBatch; i += kPerCacheLine) hwy::Prefetch(values + 4 * kBatch + i);
     for (std::size_t v = 0; v < kBatch / kLanes; ++v) {
       const auto y = load_coordinates(values + v * kLanes, band);
       norm[v] = hn::MulAdd(y, y, norm[v]);

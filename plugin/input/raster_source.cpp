@@ -24,8 +24,9 @@ bool contains(const Flags& flags, std::uint8_t flag) {
 template <typename T, typename Test>
 void require(std::span<std::uint8_t> flags, const T* values, Test test) {
 #pragma omp simd
-  for (std::size_t i = 0; i < flags.size(); ++i)
+  for (std::size_t i = 0; i < flags.size(); ++i) {
     flags[i] &= static_cast<std::uint8_t>(test(values[i]));
+  }
 }
 
 constexpr auto kIsZero = [](auto value) { return value == 0; };
@@ -88,7 +89,7 @@ class WindowReader {
     errors_.check(dataset_.RasterIO(
         GF_Read, window_.x, window_.y, width, height, samples_.band<T>(0), width, height,
         to_gdal(layout_.type), static_cast<int>(numbers.size()), numbers.data(), 0, 0,
-        static_cast<GSpacing>(samples_.view().stride * sizeof(T)), nullptr));
+        static_cast<GSpacing>(samples_.view().stride) * GSpacing{sizeof(T)}, nullptr));
 
     for (std::size_t b = 0; b < layout_.bands.size(); ++b) {
       const FeatureBand& band = layout_.bands[b];

@@ -26,8 +26,9 @@ std::optional<std::size_t> control_group_limit(const std::filesystem::path& root
     const char* limit_file = controllers.empty() ? "memory.max" : "memory.limit_in_bytes";
     for (std::filesystem::path group = path;; group = group.parent_path()) {
       std::ifstream file(root / "sys/fs/cgroup" / controllers / group.relative_path() / limit_file);
-      if (std::size_t limit = 0; file >> limit)
+      if (std::size_t limit = 0; file >> limit) {
         tightest = std::min(limit, tightest.value_or(limit));
+      }
       if (!group.has_relative_path()) break;
     }
   }

@@ -15,7 +15,7 @@ namespace {
 class AwkwardFiles : public ProgramTest {
  protected:
   void SetUp() override {
-    const char* data = std::getenv("GEOCLUSTER_TEST_DATA");
+    const char* data = CPLGetConfigOption("GEOCLUSTER_TEST_DATA", nullptr);
     if (data == nullptr) GTEST_SKIP() << "GEOCLUSTER_TEST_DATA is not set";
     folder_ = std::string(data) + "/awkward/";
   }

@@ -16,9 +16,7 @@ class CentersCsv : public ProgramTest {
 
 TEST_F(CentersCsv, ReadsFilesAsPeopleSaveThem) {
   for (const char* text :
-       {"1.5,2\n-3,400\n", "1.5,2\r\n-3,4e2", "1.5,2\r-3,400\r",
-        "\xEF\xBB\xBF"
-        "1.5,2\n-3,400\n",
+       {"1.5,2\n-3,400\n", "1.5,2\r\n-3,4e2", "1.5,2\r-3,400\r", "\uFEFF1.5,2\n-3,400\n",
         "1,5;2\n-3;400\n", "1.5;2\n-3;400\n", "1,5\t2\n-3\t400\n", "1.5  2\n-3 400\n",
         "\"1.5\",\"2\"\n-3, +400 \n", "\n1.5,2,\n,,\n-3,400,\n\n"}) {
     EXPECT_EQ(read(text), (Table{{1.5, 2}, {-3, 400}})) << text;

@@ -85,7 +85,7 @@ TEST_F(Input, NanAndInfinityBecomeNodataAndChangeNothingElse) {
   const Map expected = classify(input_);
 
   pixels[17][1] = NAN;
-  pixels[2001][2] = -INFINITY;
+  pixels[2001][2] = -HUGE_VAL;
   write(GDT_Float32, pixels, {}, 50);
   const Map map = classify(input_);
   EXPECT_THAT(map.nodata(), ElementsAre(17, 2001));

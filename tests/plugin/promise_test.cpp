@@ -44,8 +44,9 @@ TEST_F(Promise, GivenCentersFollowAPlainLloydPixelForPixel) {
 TEST_F(Promise, AnyThreadCount) {
   const Map expected = classify(scene_, {"--threads", "1"});
   expect_nearest_centers(expected, read_pixels(scene_));
-  for (const char* threads : {"2", "7"})
+  for (const char* threads : {"2", "7"}) {
     expect_same(classify(scene_, {"--threads", threads}), expected);
+  }
 }
 
 TEST_F(Promise, AnyFileLayoutOrTypeThatHoldsTheValues) {

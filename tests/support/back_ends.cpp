@@ -1,8 +1,7 @@
 #include "geocluster/tests/support/back_ends.hpp"
 
+#include <cpl_conv.h>
 #include <hwy/targets.h>
-
-#include <cstdlib>
 
 #include "geocluster/core/cpu/cpu_device.hpp"
 #include "geocluster/core/error.hpp"
@@ -22,7 +21,9 @@ void require_gpu() {
   try {
     cuda::start_device();
   } catch (const Error& error) {
-    if (std::getenv("GEOCLUSTER_REQUIRE_GPU") != nullptr) FAIL() << "no GPU: " << error.what();
+    if (CPLGetConfigOption("GEOCLUSTER_REQUIRE_GPU", nullptr) != nullptr) {
+      FAIL() << "no GPU: " << error.what();
+    }
     GTEST_SKIP() << "no GPU: " << error.what();
   }
 }

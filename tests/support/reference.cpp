@@ -39,8 +39,9 @@ Table reference_lloyd(const Table& samples, Table centers, std::size_t iteration
       for (std::size_t b = 0; b < bands; ++b) sums[labels[i]][b] += samples[i][b];
     }
     for (std::size_t j = 0; j < centers.size(); ++j) {
-      for (std::size_t b = 0; b < bands && counts[j] > 0; ++b)
+      for (std::size_t b = 0; b < bands && counts[j] > 0; ++b) {
         centers[j][b] = sums[j][b] / counts[j];
+      }
     }
   }
   return centers;
