@@ -179,6 +179,7 @@ RasterLayout describe_raster(GDALDataset& dataset, const std::string& path,
   if (!options.nodata_given && !layout.alpha) layout.fill = find_fill(dataset);
   layout.block = decoding_block(*dataset.GetRasterBand(chosen.front()));
   layout.decoded_pixel_bytes = decoded_pixel_bytes(dataset, layout);
+  layout.holds_last_block = has_driver(dataset, "GTiff");
   // A mask that cannot be read would otherwise pass for no mask.
   errors.check();
   return layout;

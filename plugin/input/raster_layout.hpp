@@ -35,6 +35,7 @@ struct RasterLayout {
   Size size;
   Size block;
   std::size_t decoded_pixel_bytes = 0;  ///< What GDAL decodes to give one pixel's samples.
+  bool holds_last_block = false;        ///< The driver keeps it decoded, apart from GDAL's cache.
 
   SampleType type = SampleType::kUInt8;
   std::vector<FeatureBand> bands;

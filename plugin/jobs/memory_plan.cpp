@@ -43,7 +43,10 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
 
   // A block is held twice more while it is decoded: compressed, and with its bands interleaved.
   const std::size_t block = layout.block.pixels() * layout.decoded_pixel_bytes;
-  const std::size_t cached = std::max(block, tiling.tile.pixels() * layout.decoded_pixel_bytes);
+  const std::size_t window = tiling.tile.pixels() * layout.decoded_pixel_bytes;
+  const bool needs_cache = window > block || !layout.holds_last_block;
+  // Without a cache, GDAL still holds the band that it is copying.
+  const std::size_t cached = needs_cache ? std::max(block, window) : block / bands;
   const std::size_t reading =
       cached + 2 * block + tiling.tile.pixels() * (layout.sample_bytes() + kBookkeepingBytes);
   const std::size_t per_thread = reading + fitting_bytes(layout, fit);
@@ -71,7 +74,7 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
                                                          1, static_cast<std::size_t>(threads));
   return {.tiling = tiling,
           .threads = static_cast<int>(affordable),
-          .gdal_cache_bytes = affordable * (cached + cached / 4) + kMebibyte,
+          .gdal_cache_bytes = needs_cache ? affordable * (cached + cached / 4) + kMebibyte : 0,
           .kept_sample_bytes = available - shared - affordable * per_thread};
 }
 
