@@ -13,11 +13,13 @@ namespace geocluster {
 namespace {
 
 /// What a class map needs of each format, unless the user says otherwise.
-constexpr std::array<std::array<const char*, 3>, 9> kDefaults{{
+constexpr std::array<std::array<const char*, 3>, 11> kDefaults{{
     {"GTiff", "TILED", "YES"},
     {"GTiff", "COMPRESS", "DEFLATE"},
+    {"GTiff", "ZLEVEL", "1"},
     {"GTiff", "BIGTIFF", "IF_SAFER"},
     {"COG", "COMPRESS", "DEFLATE"},
+    {"COG", "LEVEL", "1"},
     {"COG", "BIGTIFF", "IF_SAFER"},
     {"COG", "RESAMPLING", "MODE"},
     {"GPKG", "TILE_FORMAT", "PNG"},
