@@ -1,4 +1,8 @@
-find_package(GDAL 3.6 CONFIG REQUIRED)
+# Given a version, GDAL's package would refuse every later minor version.
+find_package(GDAL CONFIG REQUIRED)
+if(GDAL_VERSION VERSION_LESS 3.6)
+  message(FATAL_ERROR "geocluster needs GDAL 3.6 or newer, and found ${GDAL_VERSION}")
+endif()
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
