@@ -44,6 +44,11 @@ std::optional<NodataRange> nodata_range(std::optional<double> nodata, GDALDataTy
   return NodataRange{value, value};
 }
 
+bool marked_as_signed(GDALRasterBand& band) {
+  // Asked for this item by name, GDAL 3.7 and later warn that it is obsolete.
+  return CSLFindString(band.GetMetadata("IMAGE_STRUCTURE"), "PIXELTYPE=SIGNEDBYTE") >= 0;
+}
+
 FeatureBand describe_band(GDALRasterBand& band, const std::string& path,
                           const RasterOptions& options) {
   const GDALDataType type = band.GetRasterDataType();
@@ -53,8 +58,7 @@ FeatureBand describe_band(GDALRasterBand& band, const std::string& path,
       .units = {band.GetScale(), band.GetOffset()},
       .nodata = nodata_range(options.nodata_given ? options.nodata : declared_nodata(band), type),
       .complex = GDALDataTypeIsComplex(type) != FALSE,
-      .signed_byte =
-          type == GDT_Byte && metadata(band, "PIXELTYPE", "IMAGE_STRUCTURE") == "SIGNEDBYTE"};
+      .signed_byte = type == GDT_Byte && marked_as_signed(band)};
   if (!std::isnormal(feature.units.scale) || !std::isfinite(feature.units.offset)) {
     throw Error(
         fmt::format("band {} of {} declares scale {} and offset {}; correct them with "

@@ -104,7 +104,7 @@ void write_map(const ClassifyOptions& options, GDALDataset& input, const MemoryP
   report.classes = make_legend(model);
   ClassAreas areas(input, report.classes.size());
   ClassRaster raster(file, options.output, input, report.classes, memory.threads, report.notes);
-  const Tally& tally =
+  const Tally tally =
       label_raster(store, space, model, memory.tiling, areas, raster, progress.part(0.85, 1));
   for (LegendEntry& entry : report.classes) {
     entry.count = tally.count(entry.cluster);

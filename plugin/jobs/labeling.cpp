@@ -35,9 +35,9 @@ std::vector<std::byte> paint(const LabeledBlock& block, const Model& model, cons
 
 }  // namespace
 
-const Tally& label_raster(SampleStore& store, const SampleSpace& space, const Model& model,
-                          const Tiling& tiling, ClassAreas& areas, ClassRaster& output,
-                          const Progress& progress) {
+Tally label_raster(SampleStore& store, const SampleSpace& space, const Model& model,
+                   const Tiling& tiling, ClassAreas& areas, ClassRaster& output,
+                   const Progress& progress) {
   std::size_t next = 0;
   const auto count_off = [&](tbb::flow_control& control) {
     if (next == tiling.count()) control.stop();

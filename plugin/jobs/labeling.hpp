@@ -8,8 +8,8 @@
 namespace geocluster {
 
 /// Labels every window in parallel, writes them in order, and returns the tally of all pixels.
-const Tally& label_raster(SampleStore& store, const SampleSpace& space, const Model& model,
-                          const Tiling& tiling, ClassAreas& areas, ClassRaster& output,
-                          const Progress& progress);
+Tally label_raster(SampleStore& store, const SampleSpace& space, const Model& model,
+                   const Tiling& tiling, ClassAreas& areas, ClassRaster& output,
+                   const Progress& progress);
 
 }  // namespace geocluster

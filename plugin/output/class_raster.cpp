@@ -5,6 +5,8 @@
 #include <array>
 #include <functional>
 
+#include "geocluster/core/error.hpp"
+
 namespace geocluster {
 namespace {
 
@@ -24,6 +26,25 @@ void copy_georeferencing(GDALDataset& from, GDALDataset& to) {
   if (const char* anchor = from.GetMetadataItem(GDALMD_AREA_OR_POINT)) {
     to.SetMetadataItem(GDALMD_AREA_OR_POINT, anchor);
   }
+}
+
+/// Whether every tile is in the file. Newer GDALs miss the failure of a GeoTIFF's last writes.
+bool is_whole(const std::filesystem::path& file) {
+  const Dataset dataset(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
+  if (!dataset) return false;
+  const std::uintmax_t file_size = std::filesystem::file_size(file);
+  const Tiling tiles{size_of(*dataset), ClassRaster::kTile};
+  for (std::size_t i = 0; i < tiles.count(); ++i) {
+    const auto tile_item = [&](const char* name) {
+      const std::string key =
+          fmt::format("BLOCK_{}_{}_{}", name, i % tiles.columns(), i / tiles.columns());
+      return std::string(metadata(*dataset->GetRasterBand(1), key.c_str(), "TIFF"));
+    };
+    const std::string offset = tile_item("OFFSET");
+    if (offset.empty() || std::stoull(offset) + std::stoull(tile_item("SIZE")) > file_size)
+      return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -78,8 +99,10 @@ void ClassRaster::close(const Legend& legend, const std::vector<int>& band_numbe
   const GDALDefaultRasterAttributeTable table = attribute_table(legend, band_numbers);
   errors.check(band.SetCategoryNames(category_names(legend).List()));
   errors.check(band.SetDefaultRAT(&table));
+  const std::string file = dataset_->GetDescription();
   dataset_.reset();
   errors.check();
+  if (!is_whole(file)) throw Error(failure_ + ": it was cut short; the disk may be full");
 }
 
 }  // namespace geocluster

@@ -118,7 +118,15 @@ void RasterFormat::convert(const std::filesystem::path& from, const std::filesys
     progress.poll();
     errors.check(created);
   }
-  if (!same_pixels(*original, *open_raster(to), progress.part(0.7, 1))) {
+  bool same = false;
+  try {
+    same = same_pixels(*original, *open_raster(to), progress.part(0.7, 1));
+  } catch (const Error& error) {
+    throw Error(
+        fmt::format("cannot write {} as {}: it does not read back, so the disk may be full ({})",
+                    output_, name(), error.what()));
+  }
+  if (!same) {
     throw Error(
         fmt::format("cannot write {}: {} changed the class ids, as a lossy compression "
                     "does; choose another format or other -co options",
