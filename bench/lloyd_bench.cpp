@@ -66,8 +66,9 @@ void run(const std::vector<std::string>& arguments) {
 
   GDALAllRegister();
   Notes notes;
-  const RasterLayout layout = describe_raster(*open_raster(arguments[0]), arguments[0], {}, notes);
-  const RasterSource source(layout, Tiling::of_blocks(layout.size, layout.block, kWindowPixels));
+  const RasterLayout layout = describe_raster(arguments[0], {}, notes);
+  const RasterSource source(layout,
+                            Tiling::of_blocks(layout.size, layout.sources.block, kWindowPixels));
   for (const std::string& k : std::span(arguments).subspan(2)) {
     std::cout << time_iterations(source, device, parse_integer(k, 1, kMaxClusters - 1)) << '\n';
   }

@@ -13,6 +13,7 @@ geocluster_add_part(core
   lloyd.cpp
   model.cpp
   option.cpp
+  packed_runs.cpp
   prepared_centers.cpp
   progress.cpp
   reservoir.cpp

@@ -47,7 +47,8 @@ void SampleStore::offer(std::size_t block, const SampleBlock& contents) {
 
   const std::size_t host_bytes =
       resident ? 0 : samples.bytes().size() + samples.count * sizeof(Label);
-  if (!claim(host_bytes + std::span(contents.indices).size_bytes())) return;
+  PackedRuns indices(contents.indices);
+  if (!claim(host_bytes + indices.bytes())) return;
   std::span<std::byte> values;
   if (!resident) {
     values = arena_.allocate(samples.bytes().size());
@@ -57,7 +58,7 @@ void SampleStore::offer(std::size_t block, const SampleBlock& contents) {
   slot.kept = true;
   slot.host = samples;
   slot.host.data = values.data();
-  slot.indices = contents.indices;
+  slot.indices = std::move(indices);
   slot.resident = std::move(resident);
   slot.awaits_device = !started;
 }
@@ -119,7 +120,7 @@ LabeledBlock SampleStore::labels(std::size_t block) {
   Slot& slot = slots_[block];
   if (!slot.kept) return assign_from_source(block);
 
-  LabeledBlock labeled{slot.indices, std::vector<Label>(slot.host.count)};
+  LabeledBlock labeled{slot.indices.unpack(), std::vector<Label>(slot.host.count)};
   if (slot.resident) {
     slot.resident->copy_labels(labeled.labels);
   } else {

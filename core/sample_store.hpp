@@ -8,6 +8,7 @@
 
 #include "geocluster/core/device.hpp"
 #include "geocluster/core/host_arena.hpp"
+#include "geocluster/core/packed_runs.hpp"
 #include "geocluster/core/progress.hpp"
 
 namespace geocluster {
@@ -52,7 +53,7 @@ class SampleStore {
     bool kept = false;
     SampleView host;                 ///< Has no data if the block is only on the device.
     std::vector<Label> host_labels;  ///< Made by the first pass, from what the readers have freed.
-    std::vector<IndexRun> indices;
+    PackedRuns indices;
     std::unique_ptr<ResidentBlock> resident;
     std::atomic<bool> awaits_device = false;
   };

@@ -10,10 +10,12 @@ find_package(CLI11 CONFIG REQUIRED)
 geocluster_add_part(plugin
   gdal/dataset.cpp
   gdal/errors.cpp
+  gdal/sources.cpp
   gdal/tiling.cpp
   input/alpha.cpp
   input/centers_csv.cpp
   input/fill.cpp
+  input/netcdf_size.cpp
   input/raster_layout.cpp
   input/raster_options.cpp
   input/raster_source.cpp
@@ -30,6 +32,8 @@ geocluster_add_part(plugin
   output/class_raster.cpp
   output/legend.cpp
   output/raster_format.cpp
+  output/read_back.cpp
+  output/sidecars.cpp
   output/staged_output.cpp
   output/tile_assembler.cpp)
 target_link_libraries(geocluster_plugin

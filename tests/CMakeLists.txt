@@ -16,6 +16,7 @@ add_executable(run_tests
   core/exact_sum_test.cpp
   core/kmeans_test.cpp
   core/option_test.cpp
+  core/packed_runs_test.cpp
   core/reservoir_test.cpp
   core/scaling_test.cpp
   cuda/cuda_test.cpp

@@ -3,13 +3,25 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
-#include <set>
 
 #include "geocluster/core/error.hpp"
 
 namespace geocluster {
 namespace {
+
+constexpr const char* kPoolSize = "GDAL_MAX_DATASET_POOL_SIZE";
+
+std::vector<std::string> subdatasets_of(GDALDataset& dataset) {
+  const CSLConstList items = dataset.GetMetadata("SUBDATASETS");
+  std::vector<std::string> names;
+  while (const char* name = CSLFetchNameValue(
+             items, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
+    names.emplace_back(name);
+  }
+  return names;
+}
 
 void require_bands(GDALDataset& dataset, const std::string& path) {
   if (dataset.GetRasterCount() > 0) return;
@@ -20,18 +32,18 @@ void require_bands(GDALDataset& dataset, const std::string& path) {
                   fmt::join(names, "'\n  '")));
 }
 
-void collect_files(GDALDataset& dataset, std::set<std::string>& files) {
-  const CPLStringList listed(dataset.GetFileList());
-  for (int i = 0; i < listed.size(); ++i) {
-    if (!files.insert(listed[i]).second || i == 0 || !has_driver(dataset, "VRT")) continue;
-    constexpr std::array<const char*, 2> kOnlyVirtual{"VRT", nullptr};
-    if (const Dataset nested{GDALDataset::Open(listed[i], GDAL_OF_RASTER, kOnlyVirtual.data())}) {
-      collect_files(*nested, files);
-    }
-  }
+}  // namespace
+
+CacheLimit::CacheLimit(std::size_t bytes, std::size_t open_sources)
+    : limits_sources_(open_sources > 0 && CPLGetConfigOption(kPoolSize, nullptr) == nullptr) {
+  GDALSetCacheMax64(static_cast<GIntBig>(bytes));
+  if (limits_sources_) CPLSetConfigOption(kPoolSize, std::to_string(open_sources).c_str());
 }
 
-}  // namespace
+CacheLimit::~CacheLimit() {
+  GDALSetCacheMax64(bytes_before_);
+  if (limits_sources_) CPLSetConfigOption(kPoolSize, nullptr);
+}
 
 Dataset open_raster(const std::string& path, const std::vector<std::string>& open_options,
                     Notes* notes) {
@@ -46,21 +58,14 @@ Dataset open_raster(const std::string& path, const std::vector<std::string>& ope
   return dataset;
 }
 
-std::vector<std::filesystem::path> files_of(GDALDataset& dataset) {
-  const GdalErrors ignored("");
-  std::set<std::string> files;
-  collect_files(dataset, files);
-  return {files.begin(), files.end()};
-}
-
-std::vector<std::string> subdatasets_of(GDALDataset& dataset) {
-  const CSLConstList items = dataset.GetMetadata("SUBDATASETS");
-  std::vector<std::string> names;
-  while (const char* name = CSLFetchNameValue(
-             items, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
-    names.emplace_back(name);
+std::size_t decoded_pixel_bytes(GDALDataset& dataset, std::size_t bands_wanted) {
+  const bool interleaved = metadata(dataset, "INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL";
+  int widest = 0;
+  for (GDALRasterBand* band : dataset.GetBands()) {
+    widest = std::max(widest, GDALGetDataTypeSizeBytes(band->GetRasterDataType()));
   }
-  return names;
+  return static_cast<std::size_t>(widest) *
+         (interleaved ? static_cast<std::size_t>(dataset.GetRasterCount()) : bands_wanted);
 }
 
 bool has_driver(GDALDataset& dataset, std::string_view name) {

@@ -2,7 +2,6 @@
 
 #include <gdal_priv.h>
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,26 +22,27 @@ class ReadSettings {
   CPLConfigOptionSetter jpeg_{"GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE", true};
 };
 
-/// Sets the size of GDAL's block cache for a while.
+/// Limits what GDAL keeps, for a while.
 class CacheLimit {
  public:
-  explicit CacheLimit(std::size_t bytes) { GDALSetCacheMax64(static_cast<GIntBig>(bytes)); }
+  /// `bytes` is for its block cache. `open_sources`, unless 0, is the most files that virtual
+  /// rasters keep open; GDAL heeds it only if no virtual raster is open yet.
+  explicit CacheLimit(std::size_t bytes, std::size_t open_sources = 0);
   CacheLimit(const CacheLimit&) = delete;
   CacheLimit& operator=(const CacheLimit&) = delete;
-  ~CacheLimit() { GDALSetCacheMax64(before_); }
+  ~CacheLimit();
 
  private:
-  GIntBig before_ = GDALGetCacheMax64();
+  GIntBig bytes_before_ = GDALGetCacheMax64();
+  bool limits_sources_;
 };
 
 /// Opens a raster for reading by one thread. Throws unless it has bands.
 Dataset open_raster(const std::string& path, const std::vector<std::string>& open_options = {},
                     Notes* notes = nullptr);
 
-/// Every file that `dataset` reads, through any depth of virtual rasters.
-std::vector<std::filesystem::path> files_of(GDALDataset& dataset);
-
-std::vector<std::string> subdatasets_of(GDALDataset& dataset);
+/// What GDAL decodes to give `bands_wanted` values of one pixel.
+std::size_t decoded_pixel_bytes(GDALDataset& dataset, std::size_t bands_wanted);
 
 bool has_driver(GDALDataset& dataset, std::string_view name);
 

@@ -20,6 +20,9 @@ class GdalErrors {
   GdalErrors& operator=(const GdalErrors&) = delete;
   ~GdalErrors();
 
+  /// From now on, a report of an unsupported feature is only a warning, unless the call fails.
+  void tolerate_unsupported() { tolerant_ = true; }
+
   /// Throws Error if GDAL has reported a failure, or if `succeeded` is false.
   void check(bool succeeded = true) const;
   void check(CPLErr status) const { check(status < CE_Failure); }
@@ -30,6 +33,8 @@ class GdalErrors {
   std::string context_;
   Notes* notes_;
   std::string first_failure_;
+  std::string last_warning_;
+  bool tolerant_ = false;
 };
 
 }  // namespace geocluster

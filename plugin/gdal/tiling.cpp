@@ -12,12 +12,6 @@ std::size_t tiles_along(int length, int tile) {
   return divide_up(static_cast<std::size_t>(length), static_cast<std::size_t>(tile));
 }
 
-Size block_of(GDALRasterBand& band) {
-  Size block;
-  band.GetBlockSize(&block.width, &block.height);
-  return block;
-}
-
 }  // namespace
 
 Tiling Tiling::of_blocks(Size raster, Size block, std::uint64_t pixels) {
@@ -44,19 +38,14 @@ Window Tiling::operator[](std::size_t index) const {
 
 Size size_of(GDALDataset& dataset) { return {dataset.GetRasterXSize(), dataset.GetRasterYSize()}; }
 
-Size decoding_block(GDALRasterBand& band) {
-  GDALDataset& dataset = *band.GetDataset();
-  if (!has_driver(dataset, "VRT")) return block_of(band);
+Size block_of(GDALRasterBand& band) {
+  Size block;
+  band.GetBlockSize(&block.width, &block.height);
+  return block;
+}
 
-  // A virtual raster's own blocks are nominal. Its first source stands for the rest.
-  const GdalErrors ignored("");
-  for (const std::filesystem::path& file : files_of(dataset)) {
-    const Dataset source(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
-    if (source && source->GetRasterCount() > 0 && !has_driver(*source, "VRT")) {
-      return block_of(*source->GetRasterBand(1));
-    }
-  }
-  return block_of(band);
+void flush_blocks(GDALDataset& dataset) {
+  for (GDALRasterBand* band : dataset.GetBands()) band->FlushCache();
 }
 
 std::vector<double> read_window(GDALRasterBand& band, const Window& window) {
@@ -66,7 +55,7 @@ std::vector<double> read_window(GDALRasterBand& band, const Window& window) {
   std::vector<double> values(window.size.pixels());
   errors.check(band.RasterIO(GF_Read, window.x, window.y, width, height, values.data(), width,
                              height, GDT_Float64, 0, 0, nullptr));
-  band.GetDataset()->FlushCache();
+  flush_blocks(*band.GetDataset());
   return values;
 }
 

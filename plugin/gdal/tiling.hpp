@@ -39,9 +39,10 @@ struct Tiling {
 };
 
 Size size_of(GDALDataset& dataset);
+Size block_of(GDALRasterBand& band);
 
-/// The block that the data of `band` are decoded in, even behind a virtual raster.
-Size decoding_block(GDALRasterBand& band);
+/// Drops the cached blocks of a raster. Flushing the dataset would also rewind a JPEG's decoder.
+void flush_blocks(GDALDataset& dataset);
 
 /// Reads one band, converted to float64. Throws Error.
 std::vector<double> read_window(GDALRasterBand& band, const Window& window);

@@ -4,8 +4,6 @@
 #include <limits>
 #include <optional>
 
-#include "geocluster/plugin/gdal/tiling.hpp"
-
 namespace geocluster {
 namespace {
 
@@ -49,13 +47,13 @@ std::optional<bool> probe(GDALRasterBand& band, Size raster) {
 
 }  // namespace
 
-bool alpha_holds_data(GDALRasterBand& band, const Progress& progress) {
+bool alpha_holds_data(GDALRasterBand& band, Size block, const Progress& progress) {
   const Size raster = size_of(*band.GetDataset());
   if (raster.pixels() > kAlwaysScanned) {
     if (const std::optional<bool> verdict = probe(band, raster)) return *verdict;
   }
   Census census;
-  const Tiling tiling = Tiling::of_blocks(raster, decoding_block(band), kWindowPixels);
+  const Tiling tiling = Tiling::of_blocks(raster, block, kWindowPixels);
   for (std::size_t i = 0; i < tiling.count(); ++i) {
     progress.poll();
     census.add(read_window(band, tiling[i]));

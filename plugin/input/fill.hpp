@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "geocluster/plugin/gdal/sources.hpp"
+
 namespace geocluster {
 
 /// Zeros that mean "outside the scene" although the file does not say so.
@@ -14,6 +16,6 @@ struct FillRule {
 
 /// Sentinel-2 and Landsat files, and other 16-bit images of three or more bands, have fill unless
 /// they declare nodata or a mask.
-FillRule find_fill(GDALDataset& dataset);
+FillRule find_fill(GDALDataset& dataset, const Sources& sources);
 
 }  // namespace geocluster

@@ -90,14 +90,14 @@ SampleType narrowest_type(GDALDataset& dataset, const std::vector<FeatureBand>& 
   return kFloat64;
 }
 
-std::optional<int> find_alpha(GDALDataset& dataset, const RasterOptions& options, Notes& notes,
-                              const Progress& progress) {
+std::optional<int> find_alpha(GDALDataset& dataset, Size block, const RasterOptions& options,
+                              Notes& notes, const Progress& progress) {
   if (dataset.GetRasterCount() == 1) return std::nullopt;
   for (GDALRasterBand* band : dataset.GetBands()) {
     const int number = band->GetBand();
     const bool chosen = std::ranges::count(options.bands, number) > 0;
     if (band->GetColorInterpretation() != GCI_AlphaBand || chosen) continue;
-    if (!alpha_holds_data(*band, progress)) return number;
+    if (!alpha_holds_data(*band, block, progress)) return number;
     notes.push_back(fmt::format(
         "band {} is marked as alpha, but its values are measurements; it is data, not a mask",
         number));
@@ -134,16 +134,15 @@ std::vector<int> find_masks(GDALDataset& dataset, const std::vector<int>& chosen
   return masked;
 }
 
-std::size_t decoded_pixel_bytes(GDALDataset& dataset, const RasterLayout& layout) {
-  const std::size_t bands =
-      metadata(dataset, "INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL"
-          ? static_cast<std::size_t>(dataset.GetRasterCount())
-          : std::max(layout.bands.size(), layout.fill.bands.size()) + (layout.alpha ? 1 : 0);
-  int widest = 0;
-  for (GDALRasterBand* band : dataset.GetBands()) {
-    widest = std::max(widest, GDALGetDataTypeSizeBytes(band->GetRasterDataType()));
+void note_unmatchable_nodata(const RasterOptions& options, SampleType type, Notes& notes) {
+  if (!options.nodata) return;
+  int clamped = FALSE;
+  int rounded = FALSE;
+  GDALAdjustValueToDataType(to_gdal(type), *options.nodata, &clamped, &rounded);
+  if (GDALDataTypeIsInteger(to_gdal(type)) != FALSE && (clamped != FALSE || rounded != FALSE)) {
+    notes.push_back(fmt::format("--nodata {} matches no pixel, since the stored values are {}",
+                                *options.nodata, GDALGetDataTypeName(to_gdal(type))));
   }
-  return bands * static_cast<std::size_t>(widest);
 }
 
 }  // namespace
@@ -160,16 +159,19 @@ std::vector<BandUnits> RasterLayout::units() const {
   return all;
 }
 
-RasterLayout describe_raster(GDALDataset& dataset, const std::string& path,
-                             const RasterOptions& options, Notes& notes, const Progress& progress) {
+RasterLayout describe_raster(const std::string& path, const RasterOptions& options, Notes& notes,
+                             const Progress& progress) {
+  const Dataset handle = open_raster(path, options.open_options, &notes);
+  GDALDataset& dataset = *handle;
   const ReadSettings settings;
   const GdalErrors errors("cannot read " + path, &notes);
-  require_whole_files(dataset);
   RasterLayout layout;
   layout.path = path;
   layout.open_options = options.open_options;
   layout.size = size_of(dataset);
-  layout.alpha = find_alpha(dataset, options, notes, progress);
+  layout.sources = find_sources(dataset);
+  require_whole_files(layout.sources);
+  layout.alpha = find_alpha(dataset, layout.sources.block, options, notes, progress);
 
   const std::vector<int> chosen = choose_bands(dataset.GetRasterCount(), layout, options);
   for (const int band : chosen) {
@@ -179,10 +181,13 @@ RasterLayout describe_raster(GDALDataset& dataset, const std::string& path,
     notes.emplace_back("complex samples are classified by their amplitude");
   }
   layout.type = narrowest_type(dataset, layout.bands);
+  note_unmatchable_nodata(options, layout.type, notes);
   layout.masked_bands = find_masks(dataset, chosen, options);
-  if (!options.nodata_given && !layout.alpha) layout.fill = find_fill(dataset);
-  layout.block = decoding_block(*dataset.GetRasterBand(chosen.front()));
-  layout.decoded_pixel_bytes = decoded_pixel_bytes(dataset, layout);
+  if (!options.nodata_given && !layout.alpha) layout.fill = find_fill(dataset, layout.sources);
+  layout.decoded_pixel_bytes =
+      layout.sources.shrink *
+      decoded_pixel_bytes(
+          dataset, std::max(chosen.size(), layout.fill.bands.size()) + (layout.alpha ? 1 : 0));
   layout.holds_last_block = has_driver(dataset, "GTiff");
   // A mask that cannot be read would otherwise pass for no mask.
   errors.check();

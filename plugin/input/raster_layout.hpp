@@ -7,7 +7,7 @@
 #include "geocluster/core/progress.hpp"
 #include "geocluster/core/scaling.hpp"
 #include "geocluster/plugin/gdal/errors.hpp"
-#include "geocluster/plugin/gdal/tiling.hpp"
+#include "geocluster/plugin/gdal/sources.hpp"
 #include "geocluster/plugin/input/fill.hpp"
 #include "geocluster/plugin/input/raster_options.hpp"
 
@@ -33,7 +33,7 @@ struct RasterLayout {
   std::string path;
   std::vector<std::string> open_options;
   Size size;
-  Size block;
+  Sources sources;
   std::size_t decoded_pixel_bytes = 0;  ///< What GDAL decodes to give one pixel's samples.
   bool holds_last_block = false;        ///< The driver keeps it decoded, apart from GDAL's cache.
 
@@ -48,8 +48,7 @@ struct RasterLayout {
   std::size_t sample_bytes() const { return bands.size() * size_of(type); }
 };
 
-RasterLayout describe_raster(GDALDataset& dataset, const std::string& path,
-                             const RasterOptions& options, Notes& notes,
+RasterLayout describe_raster(const std::string& path, const RasterOptions& options, Notes& notes,
                              const Progress& progress = {});
 
 }  // namespace geocluster

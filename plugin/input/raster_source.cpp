@@ -65,7 +65,7 @@ class WindowReader {
     }
     if (layout_.alpha) require(valid_, read_other(*layout_.alpha).data(), kIsNotZero);
     const std::uint64_t fill_pixels = drop_fill();
-    dataset_.FlushCache();
+    flush_blocks(dataset_);
     return {compact(), fill_pixels};
   }
 

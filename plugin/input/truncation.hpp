@@ -1,11 +1,11 @@
 #pragma once
 
-#include <gdal_priv.h>
+#include "geocluster/plugin/gdal/sources.hpp"
 
 namespace geocluster {
 
-/// Throws if a file behind `dataset` is too short for the pixels that it declares. Most drivers
-/// report that as they read, but ENVI and classic netCDF give zeros past the end of the file.
-void require_whole_files(GDALDataset& dataset);
+/// Throws if a file is too short for what it declares. Most drivers report that as they read, but a
+/// few give zeros past the end of the file, and a damaged mask file passes for no mask.
+void require_whole_files(const Sources& sources);
 
 }  // namespace geocluster

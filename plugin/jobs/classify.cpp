@@ -61,7 +61,11 @@ void note_outcome(const ClassifyOptions& options, Report& report) {
         "them as they are");
   }
   const std::size_t classes = report.classes.size();
-  if (classes == 1 && report.plan.k > 1) {
+  if (classes < report.plan.k && report.objective > 0) {
+    report.notes.push_back(fmt::format(
+        "the sample gave only {} of {} classes; raise --max-iterations to find the rest", classes,
+        report.plan.k));
+  } else if (classes == 1 && report.plan.k > 1) {
     report.notes.emplace_back(
         "the raster is constant: its valid pixels have one distinct value, so there is one class");
   } else if (classes < report.plan.k) {
@@ -78,13 +82,13 @@ void note_outcome(const ClassifyOptions& options, Report& report) {
 }
 
 /// Reads, fits and labels, and leaves a GeoTIFF at `file`. Fills in `report` as it goes.
-void write_map(const ClassifyOptions& options, GDALDataset& input, const MemoryPlan& memory,
-               const fs::path& file, Report& report, const Progress& progress) {
+void write_map(const ClassifyOptions& options, const MemoryPlan& memory, const fs::path& file,
+               Report& report, const Progress& progress) {
   Stopwatch stopwatch;
   const RasterLayout& layout = report.input;
   const FutureDevice device = start_device(
       options.device, gpu_pays_off(layout, report.plan, memory.threads), options.gpu_memory);
-  const CacheLimit cache(memory.gdal_cache_bytes);
+  const CacheLimit cache(memory.gdal_cache_bytes, memory.open_sources);
   const RasterSource source(layout, memory.tiling);
   SampleStore store(source, device, memory.kept_sample_bytes);
 
@@ -102,8 +106,9 @@ void write_map(const ClassifyOptions& options, GDALDataset& input, const MemoryP
   report.seconds.fit = stopwatch.lap();
 
   report.classes = make_legend(model);
-  ClassAreas areas(input, report.classes.size());
-  ClassRaster raster(file, options.output, input, report.classes, memory.threads, report.notes);
+  const Dataset input = open_raster(layout.path, layout.open_options);
+  ClassAreas areas(*input, report.classes.size());
+  ClassRaster raster(file, options.output, *input, report.classes, memory.threads, report.notes);
   const Tally tally =
       label_raster(store, space, model, memory.tiling, areas, raster, progress.part(0.85, 1));
   for (LegendEntry& entry : report.classes) {
@@ -125,16 +130,16 @@ Report classify(const ClassifyOptions& options, const Progress& progress) {
   Report report;
   const RasterFormat format(options.format, options.output, options.creation_options);
   require_json_report(options);
-  const Dataset input = open_raster(options.input, options.raster.open_options, &report.notes);
+  report.input = describe_raster(options.input, options.raster, report.notes, progress);
 
   // Outputs are claimed before the work, so that a refusal comes at once.
-  std::vector<fs::path> inputs = files_of(*input);
+  std::vector<fs::path> inputs(report.input.sources.files.begin(),
+                               report.input.sources.files.end());
   inputs.emplace_back(options.init_centers);
   StagedOutput map(options.output, options.overwrite, inputs);
   std::optional<StagedOutput> json;
   if (!options.report.empty()) json.emplace(options.report, options.overwrite, inputs);
 
-  report.input = describe_raster(*input, options.input, options.raster, report.notes, progress);
   report.plan = plan_fit(options, report.input);
   const std::size_t budget = options.memory.value_or(usable_memory() / 2);
   const int threads =
@@ -146,7 +151,7 @@ Report classify(const ClassifyOptions& options, const Progress& progress) {
   const tbb::global_control thread_limit(tbb::global_control::max_allowed_parallelism,
                                          static_cast<std::size_t>(memory.threads));
   tbb::task_arena(memory.threads).execute([&] {
-    write_map(options, *input, memory, format.is_native() ? map.file() : map.scratch_file(), report,
+    write_map(options, memory, format.is_native() ? map.file() : map.scratch_file(), report,
               progress.part(0, map_share));
   });
   if (!format.is_native()) {

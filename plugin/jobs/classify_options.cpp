@@ -60,7 +60,7 @@ OptionTable resource_options(ClassifyOptions& options) {
        .value = bind::choice(options.device, {"auto", "cpu", "cuda"})},
       {.name = "threads",
        .placeholder = "N",
-       .help = "Most CPU threads to use. Default: one per core.",
+       .help = "CPU threads to work with. Default: one per core.",
        .value = bind::integer(options.threads, 1, 1024)},
       {.name = "memory",
        .placeholder = "SIZE",

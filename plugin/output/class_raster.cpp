@@ -6,6 +6,8 @@
 #include <functional>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/plugin/output/raster_format.hpp"
+#include "geocluster/plugin/output/read_back.hpp"
 
 namespace geocluster {
 namespace {
@@ -28,25 +30,6 @@ void copy_georeferencing(GDALDataset& from, GDALDataset& to) {
   }
 }
 
-/// Whether every tile is in the file. Newer GDALs miss the failure of a GeoTIFF's last writes.
-bool is_whole(const std::filesystem::path& file) {
-  const Dataset dataset(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
-  if (!dataset) return false;
-  const std::uintmax_t file_size = std::filesystem::file_size(file);
-  const Tiling tiles{size_of(*dataset), ClassRaster::kTile};
-  for (std::size_t i = 0; i < tiles.count(); ++i) {
-    const auto tile_item = [&](const char* name) {
-      const std::string key =
-          fmt::format("BLOCK_{}_{}_{}", name, i % tiles.columns(), i / tiles.columns());
-      return std::string(metadata(*dataset->GetRasterBand(1), key.c_str(), "TIFF"));
-    };
-    const std::string offset = tile_item("OFFSET");
-    if (offset.empty() || std::stoull(offset) + std::stoull(tile_item("SIZE")) > file_size)
-      return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 SampleType class_type(std::size_t classes) {
@@ -61,9 +44,9 @@ ClassRaster::ClassRaster(const std::filesystem::path& file, const std::string& n
                  std::bind_front(&ClassRaster::write_tile, this)) {
   const GdalErrors errors(failure_, &notes_);
   CPLStringList options =
-      to_gdal({"TILED=YES", fmt::format("BLOCKXSIZE={}", kTile.width),
-               fmt::format("BLOCKYSIZE={}", kTile.height), "COMPRESS=DEFLATE", "ZLEVEL=1",
-               "PHOTOMETRIC=PALETTE", "BIGTIFF=IF_SAFER", fmt::format("NUM_THREADS={}", threads)});
+      with_defaults("GTiff", {fmt::format("BLOCKXSIZE={}", kTile.width),
+                              fmt::format("BLOCKYSIZE={}", kTile.height), "PHOTOMETRIC=PALETTE",
+                              fmt::format("NUM_THREADS={}", threads)});
   Dataset dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
       file.c_str(), grid.GetRasterXSize(), grid.GetRasterYSize(), 1,
       to_gdal(class_type(legend.size())), options.List()));
@@ -102,7 +85,7 @@ void ClassRaster::close(const Legend& legend, const std::vector<int>& band_numbe
   const std::string file = dataset_->GetDescription();
   dataset_.reset();
   errors.check();
-  if (!is_whole(file)) throw Error(failure_ + ": it was cut short; the disk may be full");
+  if (!has_every_tile(file)) throw Error(failure_ + ": it was cut short; the disk may be full");
 }
 
 }  // namespace geocluster

@@ -7,7 +7,7 @@
 
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
-#include "geocluster/plugin/gdal/tiling.hpp"
+#include "geocluster/plugin/output/read_back.hpp"
 
 namespace geocluster {
 namespace {
@@ -58,20 +58,6 @@ GDALDriver* driver_for(const std::filesystem::path& output) {
                                output.string()));
 }
 
-bool same_pixels(GDALDataset& original, GDALDataset& copy, const Progress& progress) {
-  const Size size = size_of(original);
-  if (copy.GetRasterXSize() != size.width || copy.GetRasterYSize() != size.height) return false;
-  GDALRasterBand& copied = *copy.GetRasterBand(1);
-  const Tiling tiling = Tiling::of_blocks(size, decoding_block(copied), kWindowPixels);
-  for (std::size_t i = 0; i < tiling.count(); ++i) {
-    progress.report(static_cast<double>(i) / static_cast<double>(tiling.count()));
-    if (read_window(*original.GetRasterBand(1), tiling[i]) != read_window(copied, tiling[i])) {
-      return false;
-    }
-  }
-  return true;
-}
-
 int CPL_STDCALL forward_progress(double fraction, const char* /*message*/, void* progress) {
   try {
     static_cast<const Progress*>(progress)->report(fraction);
@@ -89,6 +75,11 @@ RasterFormat::RasterFormat(const std::string& name, const std::filesystem::path&
       driver_(name.empty() ? driver_for(output) : driver_named(name)),
       options_(std::move(creation_options)) {
   for (const std::string& option : options_) {
+    if (STARTS_WITH_CI(option.c_str(), "APPEND_SUBDATASET")) {
+      throw UsageError(fmt::format(
+          "-co {}: outputs are written whole; write a new file, and append it with gdal_translate",
+          option));
+    }
     const GdalErrors quiet("");
     if (GDALValidateCreationOptions(driver_, to_gdal({option}).List()) == FALSE) {
       throw UsageError(fmt::format("-co {}: {}; see gdalinfo --format {}", option,
@@ -99,39 +90,33 @@ RasterFormat::RasterFormat(const std::string& name, const std::filesystem::path&
 
 bool RasterFormat::is_native() const { return name() == "GTiff" && options_.empty(); }
 
+CPLStringList with_defaults(std::string_view format, const std::vector<std::string>& options) {
+  CPLStringList all = to_gdal(options);
+  for (const auto& [name, key, value] : kDefaults) {
+    if (format == name && all.FindName(key) < 0) all.SetNameValue(key, value);
+  }
+  return all;
+}
+
 void RasterFormat::convert(const std::filesystem::path& from, const std::filesystem::path& to,
                            Notes& notes, const Progress& progress) const {
-  CPLStringList options = to_gdal(options_);
-  for (const auto& [format, key, value] : kDefaults) {
-    if (name() == format && options.FindName(key) < 0) options.SetNameValue(key, value);
-  }
-
+  const std::string failure = fmt::format("cannot write {} as {}", output_, name());
   const Dataset original = open_raster(from);
   {
     const ReadSettings settings;
-    const GdalErrors errors(fmt::format("cannot write {} as {}", output_, name()), &notes);
+    GdalErrors errors(failure, &notes);
+    // Such as a palette. What matters is checked below.
+    errors.tolerate_unsupported();
     Progress copying = progress.part(0, 0.7);
-    Dataset copy(driver_->CreateCopy(to.c_str(), original.get(), FALSE, options.List(),
-                                     forward_progress, &copying));
+    Dataset copy(driver_->CreateCopy(to.c_str(), original.get(), FALSE,
+                                     with_defaults(name(), options_).List(), forward_progress,
+                                     &copying));
     const bool created = copy != nullptr;
     copy.reset();
     progress.poll();
     errors.check(created);
   }
-  bool same = false;
-  try {
-    same = same_pixels(*original, *open_raster(to), progress.part(0.7, 1));
-  } catch (const Error& error) {
-    throw Error(
-        fmt::format("cannot write {} as {}: it does not read back, so the disk may be full ({})",
-                    output_, name(), error.what()));
-  }
-  if (!same) {
-    throw Error(
-        fmt::format("cannot write {}: {} changed the class ids, as a lossy compression "
-                    "does; choose another format or other -co options",
-                    output_, name()));
-  }
+  require_faithful_copy(*original, to, failure, notes, progress.part(0.7, 1));
 }
 
 }  // namespace geocluster

@@ -11,6 +11,9 @@
 
 namespace geocluster {
 
+/// Creation options, with what a class map needs of `format` wherever they are silent.
+CPLStringList with_defaults(std::string_view format, const std::vector<std::string>& options);
+
 /// The GDAL format and creation options that a class map is wanted in.
 class RasterFormat {
  public:
@@ -21,7 +24,7 @@ class RasterFormat {
   /// Whether a ClassRaster is already in this format.
   bool is_native() const;
 
-  /// Copies a class map into this format, and reads it back to be sure that no id changed.
+  /// Copies a class map into this format, and reads it back to be sure that it is the same map.
   void convert(const std::filesystem::path& from, const std::filesystem::path& to, Notes& notes,
                const Progress& progress) const;
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/plugin/output/sidecars.hpp"
 
 namespace geocluster {
 namespace {
@@ -23,13 +25,11 @@ constexpr const char* kComplete = "complete";
 constexpr const char* kMoving = "moving";
 constexpr const char* kScratch = "scratch";
 
-/// What GDAL derives from a raster. Left over from an earlier one, they would misdescribe the new.
-std::vector<fs::path> sidecars_of(const fs::path& target) {
-  std::vector<fs::path> sidecars;
-  for (const char* ending : {".aux.xml", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr", ".vat.dbf"}) {
-    sidecars.emplace_back(target.string() + ending);
-  }
-  return sidecars;
+/// When a file last changed, or took its name. Unlike its modification time, no copy preserves it.
+auto change_time(const fs::path& file) {
+  struct stat status{};
+  lstat(file.c_str(), &status);
+  return std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 std::vector<fs::path> names_in(const fs::path& folder) {
@@ -89,6 +89,10 @@ StagedOutput::StagedOutput(fs::path target, bool overwrite, std::vector<fs::path
       overwrite_(overwrite),
       inputs_(std::move(inputs)),
       folder_(target_) {
+  // What a killed run had ready must not replace a file that has come since.
+  for (const char* step : {kComplete, kMoving}) {
+    if (change_time(target_) > change_time(folder_ / step)) fs::remove_all(folder_ / step);
+  }
   finish_moving();
   require_replaceable(target_);
   for (const fs::path& sidecar : sidecars_of(target_)) require_replaceable(sidecar);

@@ -18,7 +18,6 @@ class StagedOutput {
   StagedOutput& operator=(const StagedOutput&) = delete;
   ~StagedOutput() = default;
 
-  const std::filesystem::path& target() const { return target_; }
   /// Where to write the main file. Its sidecars go beside it.
   std::filesystem::path file() const;
   /// A file that is never published.

@@ -51,11 +51,46 @@ TEST_F(Failure, ATruncatedInput) {
       {"image.png", {"-b", "1"}},
       {"image.jp2", {"-b", "1"}},
       {"image.img", {}},
+      {"image.pix", {}},
+      {"image.map", {"-b", "1", "-ot", "Float32", "-of", "PCRaster"}},
       {"classic.nc", {"-b", "1"}}};
   for (const auto& [name, options] : files) {
     translate(scene_, path(name), options);
     fs::resize_file(path(name), fs::file_size(path(name)) * 3 / 4);
     expect_refusal(replacing(path(name)), name);
+  }
+}
+
+TEST_F(Failure, ANetcdfFileThatLacksItsLastValues) {
+  for (const char* version : {"FORMAT=NC", "FORMAT=NC2"}) {
+    translate(scene_, path("in.nc"), {"-co", version});
+    translate("NETCDF:" + path("in.nc") + ":Band2", path("in.vrt"), {});
+    classify(path("in.vrt"));
+    fs::resize_file(path("in.nc"), fs::file_size(path("in.nc")) - 4);
+    expect_refusal(replacing(path("in.vrt")), "in.nc is truncated");
+    fs::remove(path("in.nc"));
+  }
+}
+
+TEST_F(Failure, ADamagedMaskFile) {
+  translate(scene_, path("in.tif"), {});
+  write_file(path("in.tif.msk"), "II*");
+  expect_refusal(replacing(path("in.tif")), "in.tif.msk");
+}
+
+TEST_F(Failure, AnOutputThatHoldsTheInput) {
+  translate(scene_, path("in.nc"), {});
+  translate("NETCDF:" + path("in.nc") + ":Band1", path("band.vrt"), {});
+  translate(scene_, path("in.tif"), {});
+  translate(path("in.tif"), path("in.vrt"), {});
+  ASSERT_EQ(CPLCopyFile(("/vsizip/" + path("in.zip/a.tif")).c_str(), scene_.c_str()), 0);
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {path("band.vrt"), "in.nc"},
+      {"vrt://" + path("in.vrt") + "?bands=1", "in.tif"},
+      {"/vsisubfile/0," + path("in.tif"), "in.tif"},
+      {"/vsizip/" + path("in.zip/a.tif"), "in.zip"}};
+  for (const auto& [input, output] : cases) {
+    expect_refusal({input, path(output), "-of", "GTiff", "--overwrite"}, "also an input");
   }
 }
 
@@ -87,6 +122,7 @@ TEST_F(Failure, ABadOption) {
       {{"--nodata", "x"}, "--nodata x"},
       {{"-of", "VRT"}, "-of VRT"},
       {{"-co", "COMPRESS=MAGIC"}, "-co COMPRESS=MAGIC"},
+      {{"-co", "APPEND_SUBDATASET=YES"}, "written whole"},
       {{"-co", "TILED"}, "NAME=VALUE"},
       {{"--frobnicate"}, "unknown option --frobnicate"},
       {{"-srcwim", "0", "0", "5", "5"}, "unknown option -srcwim"},

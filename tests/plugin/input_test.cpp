@@ -168,6 +168,24 @@ TEST_F(Input, InAKnownProductZeroInAnyBandIsFill) {
   }
 }
 
+TEST_F(Input, AQualityBandInAStackHasNoSayInFill) {
+  const std::string product = "T29UNU_20221005T115411_";
+  write_raster(path(product + "B04_20m.tif"), GDT_UInt16, 3, {{0}, {6}, {8}});
+  write_raster(path(product + "SCL_20m.tif"), GDT_Byte, 3, {{1}, {0}, {4}});
+  const auto band = [&](const std::string& name) {
+    return R"(<VRTRasterBand dataType="UInt16"><SimpleSource><SourceFilename>)" +
+           path(product + name) + "</SourceFilename></SimpleSource></VRTRasterBand>";
+  };
+  write_file(path("stack.vrt"), R"(<VRTDataset rasterXSize="3" rasterYSize="1">)" +
+                                    band("B04_20m.tif") + band("SCL_20m.tif") + "</VRTDataset>");
+  EXPECT_THAT(classify(path("stack.vrt")).nodata(), ElementsAre(0));
+}
+
+TEST_F(Input, ANodataValueThatCannotOccurIsNoted) {
+  write(GDT_Byte, {{1}, {2}});
+  EXPECT_THAT(classify(input_, {"--nodata", "-9999"}).notes, HasSubstr("matches no pixel"));
+}
+
 TEST_F(Input, DeclaredScaleAndOffsetApply) {
   Table pixels = random_integers(900, 2, 1, 1000, 2);
   {

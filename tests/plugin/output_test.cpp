@@ -78,7 +78,7 @@ TEST_F(Output, IsATiledCompressedGeoTiffWithALegend) {
   const Dataset dataset = open_raster(path("map.tif"));
   const Dataset scene = open_raster(scene_);
   EXPECT_EQ(dataset->GetRasterBand(1)->GetRasterDataType(), GDT_Byte);
-  EXPECT_EQ(decoding_block(*dataset->GetRasterBand(1)).pixels(), 256U * 256);
+  EXPECT_EQ(block_of(*dataset->GetRasterBand(1)).pixels(), 256U * 256);
   EXPECT_EQ(metadata(*dataset, "COMPRESSION", "IMAGE_STRUCTURE"), "DEFLATE");
   EXPECT_EQ(transform_of(*dataset), transform_of(*scene));
   EXPECT_TRUE(dataset->GetSpatialRef()->IsSame(scene->GetSpatialRef()));
@@ -138,7 +138,18 @@ TEST_F(Output, OtherFormatsHoldTheSameIds) {
 }
 
 TEST_F(Output, ALossyFormatIsRefused) {
-  expect_refusal({scene_, path("map.jpg")}, "changed the class ids");
+  expect_refusal({scene_, path("map.jpg")}, "change the class ids");
+}
+
+TEST_F(Output, AFormatThatWouldMisplaceTheMapIsRefused) {
+  expect_refusal(
+      {scene_, path("map.tif"), "-of", "COG", "-co", "TILING_SCHEME=GoogleMapsCompatible"},
+      "off the input's grid");
+}
+
+TEST_F(Output, AFormatWithoutALegendSaysSo) {
+  EXPECT_THAT(classify(scene_, {}, "map.gpkg").notes, testing::HasSubstr("no attribute table"));
+  EXPECT_EQ(classify(scene_, {"-of", "Zarr"}, "map.zarr").classes, classify(scene_).classes);
 }
 
 TEST_F(Output, KeepsARotatedGrid) {
@@ -199,6 +210,17 @@ TEST_F(Output, ReplacingAMapRemovesItsOldOverviews) {
   write_file(path("map.tif.ovr"), "of the earlier map");
   expect_legend(classify(scene_, {"-k", "3"}), "map.tif");
   EXPECT_THAT(files(), testing::Not(testing::Contains("map.tif.ovr")));
+}
+
+TEST_F(Output, ReplacingAMapRemovesItsWorldFileUnlessAnotherRasterMayOwnIt) {
+  write_file(path("map.aux"), "not GDAL's");
+  classify(scene_, {"-co", "TFW=YES"});
+  classify(scene_);
+  EXPECT_THAT(files(), testing::ElementsAre("map.aux", "map.json", "map.tif", "map.tif.aux.xml"));
+
+  translate(scene_, path("map.png"), {"-co", "WORLDFILE=YES"});
+  classify(scene_);
+  EXPECT_THAT(files(), testing::Contains("map.wld"));
 }
 
 }  // namespace

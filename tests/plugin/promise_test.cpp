@@ -92,5 +92,10 @@ TEST_F(Promise, GdalsThreadsCannotCorruptABandSubset) {
               classify(scene_, {"-b", "3,1"}));
 }
 
+TEST_F(Promise, AnyBudgetWhereGdalResamplesByWindow) {
+  translate(scene_, path("in.vrt"), {"-r", "average", "-outsize", "1777", "1311"});
+  expect_same(classify(path("in.vrt"), {"--memory", "16M"}), classify(path("in.vrt")));
+}
+
 }  // namespace
 }  // namespace geocluster::test

@@ -18,7 +18,7 @@ using Resources = ProgramTest;
 RasterLayout ten_bands(Size size) {
   RasterLayout layout;
   layout.size = size;
-  layout.block = {512, 512};
+  layout.sources.block = {512, 512};
   layout.type = SampleType::kUInt16;
   layout.bands.resize(10);
   layout.decoded_pixel_bytes = 20;
@@ -73,6 +73,25 @@ TEST_F(Resources, ATightBudgetCostsThreadsAndKeptSamples) {
   EXPECT_LT(tight.kept_sample_bytes, 32 * kMebibyte);
   EXPECT_EQ(ample.threads, 16);
   EXPECT_GT(ample.kept_sample_bytes, 3400 * kMebibyte);
+}
+
+TEST_F(Resources, AMosaicPaysForTheFilesThatItKeepsOpen) {
+  RasterLayout layout = ten_bands({100'000, 100'000});
+  layout.sources.rasters.resize(400);
+  layout.sources.depth = 1;
+  layout.sources.block_bytes = 5 * kMebibyte;
+  const MemoryPlan plan = plan_memory(256 * kMebibyte, 16, layout, default_plan(layout));
+  EXPECT_GE(plan.open_sources, 2 * plan.threads);
+  EXPECT_LT(plan.open_sources * 10 * kMebibyte + plan.kept_sample_bytes, 256 * kMebibyte);
+}
+
+TEST_F(Resources, AShrunkRasterIsReadInTheBlocksOfItsSource) {
+  translate(sample("sentinel2_ireland.tif"), path("tiled.tif"), {"-co", "TILED=YES"});
+  translate(path("tiled.tif"), path("small.vrt"), {"-outsize", "25%", "25%"});
+  Notes notes;
+  const RasterLayout layout = describe_raster(path("small.vrt"), {}, notes);
+  EXPECT_EQ(layout.sources.block.pixels(), 64U * 64);
+  EXPECT_EQ(layout.decoded_pixel_bytes, 16U * 8);
 }
 
 TEST_F(Resources, WindowsAreWholeBlocksThatCoverTheRasterOnce) {

@@ -1,5 +1,8 @@
 #include "geocluster/plugin/output/staged_output.hpp"
 
+#include <chrono>
+#include <thread>
+
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -41,6 +44,13 @@ TEST_F(Recovery, AHalfFinishedMoveIsCompleted) {
   write_file(path("map.tif.aux.xml"), "new legend");
   write_file(path(".map.tif.geocluster/moving/map.tif"), "new");
   expect_after_next_run("new", "new legend");
+}
+
+TEST_F(Recovery, AFileThatHasComeSinceIsKept) {
+  write_file(path(".map.tif.geocluster/complete/map.tif"), "new");
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));  // A tick of the file system's clock.
+  write_file(path("map.tif"), "the user's");
+  expect_after_next_run("the user's", "old legend");
 }
 
 }  // namespace

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <gdal_priv.h>
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "geocluster/plugin/gdal/tiling.hpp"
+
+namespace geocluster {
+
+/// What a raster is read from, through any depth of virtual rasters.
+struct Sources {
+  /// Every file, sidecars and archives too.
+  std::set<std::filesystem::path> files;
+  /// The names of the datasets that hold its pixels.
+  std::vector<std::string> rasters;
+  /// Levels of virtual rasters above those.
+  std::size_t depth = 0;
+
+  // The first of `rasters` stands for the rest, since a virtual raster's own blocks are nominal.
+  Size block;                   ///< In the pixels of the outermost raster.
+  std::size_t block_bytes = 0;  ///< One decoded block, with the bands that are stored in it.
+  std::size_t shrink = 1;       ///< Source pixels for each of the outermost raster's.
+};
+
+Sources find_sources(GDALDataset& dataset);
+
+/// The names that a band of a virtual raster reads directly. Empty for other bands.
+std::vector<std::string> direct_sources(GDALRasterBand& band);
+
+}  // namespace geocluster

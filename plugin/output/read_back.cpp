@@ -1,0 +1,105 @@
+#include "geocluster/plugin/output/read_back.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "geocluster/core/error.hpp"
+#include "geocluster/plugin/gdal/dataset.hpp"
+#include "geocluster/plugin/gdal/tiling.hpp"
+
+namespace geocluster {
+namespace {
+
+using Transform = std::array<double, 6>;
+
+std::optional<Transform> transform_of(GDALDataset& dataset) {
+  Transform transform{};
+  if (dataset.GetGeoTransform(transform.data()) != CE_None) return std::nullopt;
+  return transform;
+}
+
+/// Whether the sizes are equal and the corners agree to a tenth of a pixel, as far as both tell.
+bool same_grid(GDALDataset& original, GDALDataset& copy) {
+  const auto [width, height] = size_of(original);
+  if (copy.GetRasterXSize() != width || copy.GetRasterYSize() != height) return false;
+  const std::optional<Transform> a = transform_of(original);
+  const std::optional<Transform> b = transform_of(copy);
+  if (!a || !b) return true;
+  const auto drift = [&](std::size_t term) { return std::abs((*a)[term] - (*b)[term]); };
+  const double x = drift(0) + drift(1) * width + drift(2) * height;
+  const double y = drift(3) + drift(4) * width + drift(5) * height;
+  return std::hypot(x, y) <= std::hypot((*a)[1], (*a)[4]) / 10;
+}
+
+bool is_georeferenced(GDALDataset& dataset) {
+  return transform_of(dataset) || dataset.GetGCPCount() > 0 ||
+         dataset.GetMetadata("RPC") != nullptr;
+}
+
+bool same_pixels(GDALDataset& original, GDALDataset& copy, const Progress& progress) {
+  GDALRasterBand& copied = *copy.GetRasterBand(1);
+  const Tiling tiling = Tiling::of_blocks(size_of(copy), block_of(copied), kWindowPixels);
+  for (std::size_t i = 0; i < tiling.count(); ++i) {
+    progress.report(static_cast<double>(i) / static_cast<double>(tiling.count()));
+    if (read_window(*original.GetRasterBand(1), tiling[i]) != read_window(copied, tiling[i])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// What is wrong with the copy, if anything.
+const char* find_fault(GDALDataset& original, GDALDataset& copy, const Progress& progress) {
+  if (!same_grid(original, copy)) return "it would move the map off the input's grid";
+  if (is_georeferenced(original) && !is_georeferenced(copy)) {
+    return "it would lose the georeferencing";
+  }
+  if (!same_pixels(original, copy, progress)) {
+    return "it would change the class ids, by lossy compression or by reordering the rows";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool has_every_tile(const std::filesystem::path& file) {
+  const Dataset dataset(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
+  if (!dataset) return false;
+  const std::uintmax_t file_size = std::filesystem::file_size(file);
+  const Tiling tiles{size_of(*dataset), block_of(*dataset->GetRasterBand(1))};
+  for (std::size_t i = 0; i < tiles.count(); ++i) {
+    const auto tile_item = [&](const char* name) {
+      const std::string key =
+          fmt::format("BLOCK_{}_{}_{}", name, i % tiles.columns(), i / tiles.columns());
+      return std::string(metadata(*dataset->GetRasterBand(1), key.c_str(), "TIFF"));
+    };
+    const std::string offset = tile_item("OFFSET");
+    if (offset.empty() || std::stoull(offset) + std::stoull(tile_item("SIZE")) > file_size)
+      return false;
+  }
+  return true;
+}
+
+void require_faithful_copy(GDALDataset& original, const std::filesystem::path& file,
+                           const std::string& failure, Notes& notes, const Progress& progress) {
+  const GdalErrors ignored("");
+  const char* fault = nullptr;
+  try {
+    const Dataset copy = open_raster(file);
+    fault = find_fault(original, *copy, progress);
+    if (copy->GetRasterBand(1)->GetDefaultRAT() == nullptr) {
+      notes.emplace_back("this format keeps no attribute table; --report holds the same figures");
+    }
+  } catch (const Error&) {
+    progress.poll();
+    throw Error(failure + ": it does not read back; the disk may be full");
+  }
+  if (fault != nullptr) {
+    throw Error(fmt::format("{}: {}; choose another format or other -co options", failure, fault));
+  }
+}
+
+}  // namespace geocluster

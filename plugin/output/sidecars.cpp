@@ -1,0 +1,50 @@
+#include "geocluster/plugin/output/sidecars.hpp"
+
+#include <gdal.h>
+
+#include <algorithm>
+#include <string>
+
+#include "geocluster/plugin/gdal/errors.hpp"
+
+namespace geocluster {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_raster(const fs::path& file) {
+  const GdalErrors ignored("");
+  return GDALIdentifyDriverEx(file.c_str(), GDAL_OF_RASTER, nullptr, nullptr) != nullptr;
+}
+
+/// Whether `raster` exists, and no other in its folder differs from it only by extension.
+bool owns_its_stem(const fs::path& raster) {
+  const auto is_rival = [&](const fs::path& other) {
+    return other.stem() == raster.stem() && other.extension() != raster.extension() &&
+           other.extension() != ".aux" && is_raster(other);
+  };
+  return is_raster(raster) &&
+         std::ranges::none_of(fs::directory_iterator(fs::absolute(raster).parent_path()), is_rival);
+}
+
+}  // namespace
+
+std::vector<fs::path> sidecars_of(const fs::path& raster) {
+  std::vector<fs::path> sidecars;
+  for (const char* ending :
+       {".aux", ".aux.xml", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr", ".vat.dbf"}) {
+    sidecars.emplace_back(raster.string() + ending);
+  }
+  const std::string extension = raster.extension();
+  if (extension.size() < 3 || !owns_its_stem(raster)) return sidecars;
+
+  const std::string stem = raster.parent_path() / raster.stem();
+  const std::string world_file{'.', extension[1], extension.back(), 'w'};
+  sidecars.insert(sidecars.end(), {stem + world_file, stem + extension + 'w', stem + ".wld",
+                                   stem + ".RPB", stem + "_RPC.TXT"});
+  // Other programs write .aux files too.
+  if (is_raster(stem + ".aux")) sidecars.emplace_back(stem + ".aux");
+  return sidecars;
+}
+
+}  // namespace geocluster

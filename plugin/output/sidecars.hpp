@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace geocluster {
+
+/// The files in which GDAL would look for the overviews, mask, legend and georeferencing of
+/// `raster`, whether or not they exist. Left from an earlier raster, they would misdescribe a new.
+std::vector<std::filesystem::path> sidecars_of(const std::filesystem::path& raster);
+
+}  // namespace geocluster
