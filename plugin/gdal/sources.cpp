@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <regex>
 
 #include "geocluster/plugin/gdal/dataset.hpp"
@@ -21,32 +20,46 @@ constexpr std::size_t kMostLevels = 32;
 /// A virtual raster's mention of another dataset.
 struct Reference {
   std::string name;
+  int band = 0;           ///< The band that reads it, or 0.
   bool relative = false;  ///< To the virtual raster's folder.
   double step = 1;        ///< Its pixels across each of the virtual raster's, if more than one.
+  bool shifted = false;   ///< Its pixels are not copied to the same places.
 };
 
-void collect_references(const CPLXMLNode* parent, std::vector<Reference>& references) {
+Reference parse_reference(const CPLXMLNode* source, const CPLXMLNode* name) {
+  const auto rectangle = [&](const char* which) {
+    const auto term = [&](const char* key) {
+      return CPLAtof(CPLGetXMLValue(CPLGetXMLNode(source, which), key, "0"));
+    };
+    return std::array{term("xSize"), term("ySize"), term("xOff"), term("yOff")};
+  };
+  const auto from = rectangle("SrcRect");
+  const auto to = rectangle("DstRect");
+  const bool warped = EQUAL(name->pszValue, "SourceDataset");
+  return {.name = CPLGetXMLValue(name, nullptr, ""),
+          .relative = CPLTestBool(CPLGetXMLValue(name, "relativeToVRT", "0")),
+          .step = to[0] > 0 ? std::max(1.0, from[0] / to[0]) : 1,
+          .shifted = warped || from != to};
+}
+
+void collect_references(const CPLXMLNode* parent, int band, std::vector<Reference>& references) {
   for (const CPLXMLNode* node = parent->psChild; node != nullptr; node = node->psNext) {
     if (node->eType != CXT_Element) continue;
     if (EQUAL(node->pszValue, "SourceFilename") || EQUAL(node->pszValue, "SourceDataset")) {
-      const double from = CPLAtof(CPLGetXMLValue(parent, "SrcRect.xSize", "0"));
-      const double to = CPLAtof(CPLGetXMLValue(parent, "DstRect.xSize", "0"));
-      references.push_back({.name = CPLGetXMLValue(node, nullptr, ""),
-                            .relative = CPLTestBool(CPLGetXMLValue(node, "relativeToVRT", "0")),
-                            .step = to > 0 ? std::max(1.0, from / to) : 1});
+      references.push_back(parse_reference(parent, node));
+      references.back().band = band;
     }
-    collect_references(node, references);
+    const bool is_band = EQUAL(node->pszValue, "VRTRasterBand");
+    collect_references(node, is_band ? std::stoi(CPLGetXMLValue(node, "band", "0")) : band,
+                       references);
   }
 }
 
-/// `domain` holds XML documents, each perhaps after a key.
-std::vector<Reference> references_in(GDALMajorObject& object, const char* domain) {
+std::vector<Reference> references_of(GDALDataset& virtual_raster) {
   std::vector<Reference> references;
-  for (CSLConstList item = object.GetMetadata(domain); item != nullptr && *item != nullptr;
-       ++item) {
-    const CPLXMLTreeCloser tree(CPLParseXMLString(std::strchr(*item, '<')));
-    if (tree) collect_references(tree.get(), references);
-  }
+  const CPLXMLTreeCloser tree(
+      CPLParseXMLString(CSLGetField(virtual_raster.GetMetadata("xml:VRT"), 0)));
+  if (tree) collect_references(tree.get(), 0, references);
   return references;
 }
 
@@ -86,13 +99,15 @@ class SourceFinder {
     std::error_code not_local;
     fs::path own = fs::canonical(dataset.GetDescription(), not_local);
     if (not_local) own = dataset.GetDescription();
-    for (const Reference& reference : references_in(dataset, "xml:VRT")) {
+    for (const Reference& reference : references_of(dataset)) {
+      if (level == 1) sources_.of_band[reference.band].push_back(reference.name);
       follow(reference, reference.relative ? own.parent_path() : fs::path(), level, step);
     }
   }
 
   void follow(const Reference& reference, const fs::path& folder, std::size_t level, double step) {
     const std::string name = folder / reference.name;
+    sources_.shifted = sources_.shifted || reference.shifted;
     if (level > kMostLevels || !seen_.insert(name).second) return;
     add_files_within(reference.name, folder, sources_.files);
 
@@ -126,14 +141,6 @@ class SourceFinder {
 Sources find_sources(GDALDataset& dataset) {
   const GdalErrors ignored("");
   return SourceFinder().find(dataset);
-}
-
-std::vector<std::string> direct_sources(GDALRasterBand& band) {
-  std::vector<std::string> names;
-  for (const Reference& reference : references_in(band, "vrt_sources")) {
-    names.push_back(reference.name);
-  }
-  return names;
 }
 
 }  // namespace geocluster

@@ -3,6 +3,7 @@
 #include <gdal_priv.h>
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -17,8 +18,12 @@ struct Sources {
   std::set<std::filesystem::path> files;
   /// The names of the datasets that hold its pixels.
   std::vector<std::string> rasters;
+  /// The names that each band of a virtual raster reads directly.
+  std::map<int, std::vector<std::string>> of_band;
   /// Levels of virtual rasters above those.
   std::size_t depth = 0;
+  /// Whether any of them is moved, resampled or warped, so that windows may straddle its blocks.
+  bool shifted = false;
 
   // The first of `rasters` stands for the rest, since a virtual raster's own blocks are nominal.
   Size block;                   ///< In the pixels of the outermost raster.
@@ -27,8 +32,5 @@ struct Sources {
 };
 
 Sources find_sources(GDALDataset& dataset);
-
-/// The names that a band of a virtual raster reads directly. Empty for other bands.
-std::vector<std::string> direct_sources(GDALRasterBand& band);
 
 }  // namespace geocluster

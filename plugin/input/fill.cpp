@@ -25,8 +25,9 @@ std::vector<int> find_product_bands(GDALDataset& dataset, const Sources& sources
   const bool sentinel2 = has_driver(dataset, "SENTINEL2");
   std::vector<int> numbers;
   for (GDALRasterBand* band : dataset.GetBands()) {
-    if (sentinel2 ? metadata(*band, "BANDNAME").starts_with('B')
-                  : all || are_product_bands(direct_sources(*band))) {
+    const auto own = sources.of_band.find(band->GetBand());
+    const bool named = all || (own != sources.of_band.end() && are_product_bands(own->second));
+    if (sentinel2 ? metadata(*band, "BANDNAME").starts_with('B') : named) {
       numbers.push_back(band->GetBand());
     }
   }

@@ -83,14 +83,22 @@ class WindowReader {
     return read_band<float>(*dataset_.GetRasterBand(band), GDT_Float32);
   }
 
-  void read_features() {
+  void read_values() {
     std::vector<int> numbers = layout_.band_numbers();
+    // Asked for several bands, a virtual raster reads whole blocks of its own, however many of its
+    // source's lie behind them.
+    const std::size_t at_once = layout_.sources.shifted ? 1 : numbers.size();
     const auto [width, height] = window_.size;
-    errors_.check(dataset_.RasterIO(
-        GF_Read, window_.x, window_.y, width, height, samples_.band<T>(0), width, height,
-        to_gdal(layout_.type), static_cast<int>(numbers.size()), numbers.data(), 0, 0,
-        static_cast<GSpacing>(samples_.view().stride) * GSpacing{sizeof(T)}, nullptr));
+    for (std::size_t b = 0; b < numbers.size(); b += at_once) {
+      errors_.check(dataset_.RasterIO(
+          GF_Read, window_.x, window_.y, width, height, samples_.band<T>(b), width, height,
+          to_gdal(layout_.type), static_cast<int>(at_once), &numbers[b], 0, 0,
+          static_cast<GSpacing>(samples_.view().stride) * GSpacing{sizeof(T)}, nullptr));
+    }
+  }
 
+  void read_features() {
+    read_values();
     for (std::size_t b = 0; b < layout_.bands.size(); ++b) {
       const FeatureBand& band = layout_.bands[b];
       const std::span<T> values(samples_.band<T>(b), valid_.size());

@@ -19,6 +19,8 @@ constexpr std::size_t kWindowBytes = 6 * kMebibyte;
 constexpr std::size_t kBookkeepingBytes = 24;
 // Per window of the raster: its place in the store.
 constexpr std::size_t kSlotBytes = 128;
+// GDAL's buffers for resampling or warping one window.
+constexpr std::size_t kResamplingBytes = 16 * kMebibyte;
 // GDAL's own limit, which keeps clear of the system's.
 constexpr std::size_t kUsualOpenFiles = 100;
 // Per cell of the attribute table, while GDAL holds it as XML.
@@ -35,8 +37,9 @@ std::size_t fitting_bytes(const RasterLayout& layout, const KMeansPlan& fit) {
 /// What one thread needs in order to read its windows.
 struct Reading {
   std::size_t bytes = 0;
-  std::size_t cache_bytes = 0;   ///< The part of `bytes` that is in GDAL's block cache.
-  std::size_t open_sources = 0;  ///< Of a virtual raster.
+  std::size_t cache_bytes = 0;       ///< The part of `bytes` that is in GDAL's block cache.
+  std::size_t more_cache_bytes = 0;  ///< Without these it works, but decodes blocks many times.
+  std::size_t open_sources = 0;      ///< Of a virtual raster.
 };
 
 Reading plan_reading(const RasterLayout& layout, Size window) {
@@ -52,10 +55,17 @@ Reading plan_reading(const RasterLayout& layout, Size window) {
         block, std::min(reading.open_sources, sources.rasters.size()) * sources.block_bytes);
   }
   if (decoded > block || !layout.holds_last_block) reading.cache_bytes = decoded;
+  if (sources.shifted) {
+    reading.bytes = kResamplingBytes;
+    // Resampling reaches into the blocks on every side of the window.
+    const Size reach{window.width + 2 * sources.block.width,
+                     window.height + 2 * sources.block.height};
+    reading.more_cache_bytes = reach.pixels() * layout.decoded_pixel_bytes - decoded;
+  }
   // An open file holds its last block twice: compressed, and with its bands interleaved. GDAL
   // copies one band at a time out of that.
-  reading.bytes = 2 * in_drivers + std::max(reading.cache_bytes, block / layout.bands.size()) +
-                  window.pixels() * (layout.sample_bytes() + kBookkeepingBytes);
+  reading.bytes += 2 * in_drivers + std::max(reading.cache_bytes, block / layout.bands.size()) +
+                   window.pixels() * (layout.sample_bytes() + kBookkeepingBytes);
   return reading;
 }
 
@@ -70,7 +80,7 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
   const Tiling tiling = Tiling::of_blocks(layout.size, layout.sources.block,
                                           std::min(kWindowPixels, kWindowBytes / pixel_bytes));
   const Reading reading = plan_reading(layout, tiling.tile);
-  const std::size_t per_thread = reading.bytes + fitting_bytes(layout, fit);
+  std::size_t per_thread = reading.bytes + fitting_bytes(layout, fit);
 
   const std::size_t sample = Reservoir::bytes_needed(layout.type, bands, fit.sample_size);
   const std::size_t model =
@@ -90,10 +100,13 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
         tiling.tile.pixels() > kWindowPixels ? ", or retile it with gdal_translate -co TILED=YES"
                                              : ""));
   }
+  const std::size_t more_cache =
+      std::min(reading.more_cache_bytes, available - shared - per_thread);
+  per_thread += more_cache;
   // Threads leave an eighth, which holds the indices of a scene that stays on a GPU.
   const std::size_t affordable = std::clamp<std::size_t>((available - shared) / 8 * 7 / per_thread,
                                                          1, static_cast<std::size_t>(threads));
-  const std::size_t cache_bytes = affordable * (reading.cache_bytes + reading.cache_bytes / 4);
+  const std::size_t cache_bytes = affordable * (reading.cache_bytes / 4 * 5 + more_cache);
   // A thread fails unless it can open one file at each level.
   const std::size_t most_open = std::max(kUsualOpenFiles, affordable * (layout.sources.depth + 1));
   return {.tiling = tiling,

@@ -94,7 +94,7 @@ TEST_F(Promise, GdalsThreadsCannotCorruptABandSubset) {
 
 TEST_F(Promise, AnyBudgetWhereGdalResamplesByWindow) {
   translate(scene_, path("in.vrt"), {"-r", "average", "-outsize", "1777", "1311"});
-  expect_same(classify(path("in.vrt"), {"--memory", "16M"}), classify(path("in.vrt")));
+  expect_same(classify(path("in.vrt"), {"--memory", "32M"}), classify(path("in.vrt")));
 }
 
 }  // namespace
