@@ -97,8 +97,9 @@ std::uint64_t end_of_data(const Header& header) {
   std::uint64_t end = 0;
   for (const Variable& variable : header.variables) {
     const std::uint64_t copies = variable.has_records ? header.records : 1;
-    if (copies > 0)
+    if (copies > 0) {
       end = std::max(end, variable.begin + (copies - 1) * record_bytes + variable.bytes);
+    }
   }
   return end;
 }

@@ -87,7 +87,7 @@ class WindowReader {
     std::vector<int> numbers = layout_.band_numbers();
     // Asked for several bands, a virtual raster reads whole blocks of its own, however many of its
     // source's lie behind them.
-    const std::size_t at_once = layout_.sources.shifted ? 1 : numbers.size();
+    const std::size_t at_once = layout_.sources.shrink > 1 ? 1 : numbers.size();
     const auto [width, height] = window_.size;
     for (std::size_t b = 0; b < numbers.size(); b += at_once) {
       errors_.check(dataset_.RasterIO(

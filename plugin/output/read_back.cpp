@@ -77,8 +77,9 @@ bool has_every_tile(const std::filesystem::path& file) {
       return std::string(metadata(*dataset->GetRasterBand(1), key.c_str(), "TIFF"));
     };
     const std::string offset = tile_item("OFFSET");
-    if (offset.empty() || std::stoull(offset) + std::stoull(tile_item("SIZE")) > file_size)
+    if (offset.empty() || std::stoull(offset) + std::stoull(tile_item("SIZE")) > file_size) {
       return false;
+    }
   }
   return true;
 }
