@@ -108,7 +108,7 @@ void write_map(const ClassifyOptions& options, const MemoryPlan& memory, const f
   report.classes = make_legend(model);
   const Dataset input = open_raster(layout.path, layout.open_options);
   ClassAreas areas(*input, report.classes.size());
-  ClassRaster raster(file, options.output, *input, report.classes, memory.threads, report.notes);
+  ClassRaster raster(file, options.output, *input, report.classes, report.notes);
   const Tally tally =
       label_raster(store, space, model, memory.tiling, areas, raster, progress.part(0.85, 1));
   for (LegendEntry& entry : report.classes) {
@@ -153,13 +153,12 @@ Report classify(const ClassifyOptions& options, const Progress& progress) {
   tbb::task_arena(memory.threads).execute([&] {
     write_map(options, memory, format.is_native() ? map.file() : map.scratch_file(), report,
               progress.part(0, map_share));
-  });
-  if (!format.is_native()) {
+    if (format.is_native()) return;
     Stopwatch stopwatch;
     const CacheLimit cache(std::min(budget / 2, 64 * kMebibyte) + 8 * kMebibyte);
     format.convert(map.scratch_file(), map.file(), report.notes, progress.part(map_share, 0.99));
     report.seconds.write += stopwatch.lap();
-  }
+  });
 
   note_outcome(options, report);
   report.seconds.total = whole_job.lap();

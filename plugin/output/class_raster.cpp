@@ -37,7 +37,7 @@ SampleType class_type(std::size_t classes) {
 }
 
 ClassRaster::ClassRaster(const std::filesystem::path& file, const std::string& name,
-                         GDALDataset& grid, const Legend& legend, int threads, Notes& notes)
+                         GDALDataset& grid, const Legend& legend, Notes& notes)
     : failure_("cannot write " + name),
       notes_(notes),
       assembler_({size_of(grid), kTile}, size_of(class_type(legend.size())),
@@ -45,8 +45,7 @@ ClassRaster::ClassRaster(const std::filesystem::path& file, const std::string& n
   const GdalErrors errors(failure_, &notes_);
   CPLStringList options =
       with_defaults("GTiff", {fmt::format("BLOCKXSIZE={}", kTile.width),
-                              fmt::format("BLOCKYSIZE={}", kTile.height), "PHOTOMETRIC=PALETTE",
-                              fmt::format("NUM_THREADS={}", threads)});
+                              fmt::format("BLOCKYSIZE={}", kTile.height), "PHOTOMETRIC=PALETTE"});
   Dataset dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
       file.c_str(), grid.GetRasterXSize(), grid.GetRasterYSize(), 1,
       to_gdal(class_type(legend.size())), options.List()));

@@ -18,9 +18,9 @@ class ClassRaster {
  public:
   static constexpr Size kTile{256, 256};
 
-  /// Messages call it `name`. GDAL compresses it on `threads` threads.
+  /// Messages call it `name`.
   ClassRaster(const std::filesystem::path& file, const std::string& name, GDALDataset& grid,
-              const Legend& legend, int threads, Notes& notes);
+              const Legend& legend, Notes& notes);
   ClassRaster(const ClassRaster&) = delete;
   ClassRaster& operator=(const ClassRaster&) = delete;
   ~ClassRaster();

@@ -1,6 +1,7 @@
 #include "geocluster/plugin/output/raster_format.hpp"
 
 #include <fmt/format.h>
+#include <tbb/task_arena.h>
 
 #include <array>
 #include <utility>
@@ -94,6 +95,14 @@ CPLStringList with_defaults(std::string_view format, const std::vector<std::stri
   CPLStringList all = to_gdal(options);
   for (const auto& [name, key, value] : kDefaults) {
     if (format == name && all.FindName(key) < 0) all.SetNameValue(key, value);
+  }
+  // A COG's overviews are read back while they are written, which is unsafe with threads
+  // before 3.7.3.
+  const bool threaded =
+      format == "GTiff" || (format == "COG" && GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 7, 3));
+  if (threaded && all.FindName("NUM_THREADS") < 0) {
+    all.SetNameValue("NUM_THREADS",
+                     std::to_string(tbb::this_task_arena::max_concurrency()).c_str());
   }
   return all;
 }

@@ -12,6 +12,7 @@
 namespace geocluster {
 
 /// Creation options, with what a class map needs of `format` wherever they are silent.
+/// GDAL may compress on as many threads as the current arena has.
 CPLStringList with_defaults(std::string_view format, const std::vector<std::string>& options);
 
 /// The GDAL format and creation options that a class map is wanted in.

@@ -1,12 +1,15 @@
 #include "geocluster/plugin/output/read_back.hpp"
 
 #include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <optional>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/core/parallel.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
 #include "geocluster/plugin/gdal/tiling.hpp"
 
@@ -40,15 +43,22 @@ bool is_georeferenced(GDALDataset& dataset) {
 }
 
 bool same_pixels(GDALDataset& original, GDALDataset& copy, const Progress& progress) {
-  GDALRasterBand& copied = *copy.GetRasterBand(1);
-  const Tiling tiling = Tiling::of_blocks(size_of(copy), block_of(copied), kWindowPixels);
-  for (std::size_t i = 0; i < tiling.count(); ++i) {
-    progress.report(static_cast<double>(i) / static_cast<double>(tiling.count()));
-    if (read_window(*original.GetRasterBand(1), tiling[i]) != read_window(copied, tiling[i])) {
-      return false;
+  const Tiling tiling =
+      Tiling::of_blocks(size_of(copy), block_of(*copy.GetRasterBand(1)), kWindowPixels);
+  tbb::enumerable_thread_specific<std::array<Dataset, 2>> handles([&] {
+    return std::array{open_raster(original.GetDescription()), open_raster(copy.GetDescription())};
+  });
+  std::atomic<bool> same = true;
+  std::atomic<std::size_t> done = 0;
+  parallel_each(tiling.count(), [&](std::size_t i) {
+    const auto& [a, b] = handles.local();
+    if (same && read_window(*a->GetRasterBand(1), tiling[i]) !=
+                    read_window(*b->GetRasterBand(1), tiling[i])) {
+      same = false;
     }
-  }
-  return true;
+    progress.report(static_cast<double>(++done) / static_cast<double>(tiling.count()));
+  });
+  return same;
 }
 
 /// What is wrong with the copy, if anything.
