@@ -42,32 +42,39 @@ bool is_georeferenced(GDALDataset& dataset) {
          dataset.GetMetadata("RPC") != nullptr;
 }
 
-bool same_pixels(GDALDataset& original, GDALDataset& copy, const Progress& progress) {
-  const Tiling tiling =
-      Tiling::of_blocks(size_of(copy), block_of(*copy.GetRasterBand(1)), kWindowPixels);
-  tbb::enumerable_thread_specific<std::array<Dataset, 2>> handles([&] {
-    return std::array{open_raster(original.GetDescription()), open_raster(copy.GetDescription())};
-  });
+bool same_pixels(const std::string& original, const std::string& copy, const Tiling& tiling,
+                 const Progress& progress) {
+  tbb::enumerable_thread_specific<std::array<Dataset, 2>> handles(
+      [&] { return std::array{open_raster(original), open_raster(copy)}; });
   std::atomic<bool> same = true;
   std::atomic<std::size_t> done = 0;
-  parallel_each(tiling.count(), [&](std::size_t i) {
+  const auto compare = [&](std::size_t i) {
     const auto& [a, b] = handles.local();
     if (same && read_window(*a->GetRasterBand(1), tiling[i]) !=
                     read_window(*b->GetRasterBand(1), tiling[i])) {
       same = false;
     }
     progress.report(static_cast<double>(++done) / static_cast<double>(tiling.count()));
-  });
+  };
+  // The memory plan has paid each thread for a usual window only.
+  if (tiling.tile.pixels() <= kWindowPixels) {
+    parallel_each(tiling.count(), compare);
+  } else {
+    for (std::size_t i = 0; i < tiling.count(); ++i) compare(i);
+  }
   return same;
 }
 
 /// What is wrong with the copy, if anything.
-const char* find_fault(GDALDataset& original, GDALDataset& copy, const Progress& progress) {
+const char* find_fault(GDALDataset& original, GDALDataset& copy, const std::string& copy_name,
+                       const Progress& progress) {
   if (!same_grid(original, copy)) return "it would move the map off the input's grid";
   if (is_georeferenced(original) && !is_georeferenced(copy)) {
     return "it would lose the georeferencing";
   }
-  if (!same_pixels(original, copy, progress)) {
+  const Tiling tiling =
+      Tiling::of_blocks(size_of(copy), block_of(*copy.GetRasterBand(1)), kWindowPixels);
+  if (!same_pixels(original.GetDescription(), copy_name, tiling, progress)) {
     return "it would change the class ids, by lossy compression or by reordering the rows";
   }
   return nullptr;
@@ -100,7 +107,7 @@ void require_faithful_copy(GDALDataset& original, const std::filesystem::path& f
   const char* fault = nullptr;
   try {
     const Dataset copy = open_raster(file);
-    fault = find_fault(original, *copy, progress);
+    fault = find_fault(original, *copy, file, progress);
     if (copy->GetRasterBand(1)->GetDefaultRAT() == nullptr) {
       notes.emplace_back("this format keeps no attribute table; --report holds the same figures");
     }
