@@ -142,11 +142,46 @@ HWY_INLINE BatchMask differing(const Label* a, const Label* b) {
   return differ;
 }
 
+/// Adds a whole batch to the tally. Band by band, its values are split into digits in vectors.
+template <std::floating_point T>
+HWY_INLINE void tally_batch(const T* values, std::size_t stride, const CenterTable& table,
+                            const Label* labels, std::int64_t* HWY_RESTRICT cells) {
+  constexpr int kDigits = FixedPoint<T>::kDigitsPerValue;
+  const std::ptrdiff_t row_size = table.row_size();
+  cells[table.clusters * row_size] += kBatch;
+  std::int64_t* rows[kBatch];
+  for (std::size_t i = 0; i < kBatch; ++i) {
+    rows[i] = cells + labels[i] * row_size;
+    ++rows[i][0];
+  }
+  for (int b = 0; b < table.bands; ++b, values += stride) {
+    int first_cells[kBatch];
+    int digits[kDigits][kBatch];
+    const int unit = table.terms[b].unit;
+    const int first = 1 + b * table.columns;
+    for (std::size_t i = 0; i < kBatch; ++i) {
+      int n = 0;
+      FixedPoint<T>::split(values[i], unit, [&](int column, int digit) {
+        first_cells[i] = first + column - n;
+        digits[n++][i] = digit;
+      });
+    }
+    for (std::size_t i = 0; i < kBatch; ++i) {
+      std::int64_t* cell = rows[i] + first_cells[i];
+      for (int n = 0; n < kDigits; ++n) cell[n] += digits[n][i];
+    }
+  }
+}
+
 /// Updates the tally for the samples of a batch that `moved` names.
 template <typename T>
 HWY_INLINE void tally_moves(const T* values, std::size_t stride, const CenterTable& table,
                             BatchMask moved, const Label* from, const Label* to,
                             std::int64_t* HWY_RESTRICT cells) {
+  if constexpr (std::floating_point<T>) {
+    if (from == nullptr && moved == ~BatchMask{0})
+      return tally_batch(values, stride, table, to, cells);
+  }
   const std::ptrdiff_t row_size = table.row_size();
   cells[table.clusters * row_size] += std::popcount(moved);
   for (; moved != 0; moved &= moved - 1) {
