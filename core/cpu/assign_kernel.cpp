@@ -179,8 +179,9 @@ HWY_INLINE void tally_moves(const T* values, std::size_t stride, const CenterTab
                             BatchMask moved, const Label* from, const Label* to,
                             std::int64_t* HWY_RESTRICT cells) {
   if constexpr (std::floating_point<T>) {
-    if (from == nullptr && moved == ~BatchMask{0})
+    if (from == nullptr && moved == ~BatchMask{0}) {
       return tally_batch(values, stride, table, to, cells);
+    }
   }
   const std::ptrdiff_t row_size = table.row_size();
   cells[table.clusters * row_size] += std::popcount(moved);
