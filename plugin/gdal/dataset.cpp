@@ -68,6 +68,12 @@ std::size_t decoded_pixel_bytes(GDALDataset& dataset, std::size_t bands_wanted) 
          (interleaved ? static_cast<std::size_t>(dataset.GetRasterCount()) : bands_wanted);
 }
 
+std::optional<GeoTransform> geotransform_of(GDALDataset& dataset) {
+  GeoTransform transform{};
+  if (dataset.GetGeoTransform(transform.data()) != CE_None) return std::nullopt;
+  return transform;
+}
+
 bool has_driver(GDALDataset& dataset, std::string_view name) {
   return dataset.GetDriver() != nullptr && dataset.GetDriver()->GetDescription() == name;
 }

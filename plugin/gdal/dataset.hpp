@@ -2,6 +2,8 @@
 
 #include <gdal_priv.h>
 
+#include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +14,7 @@
 namespace geocluster {
 
 using Dataset = GDALDatasetUniquePtr;
+using GeoTransform = std::array<double, 6>;
 
 /// Settings that hold on this thread while a raster is opened or read.
 class ReadSettings {
@@ -43,6 +46,8 @@ Dataset open_raster(const std::string& path, const std::vector<std::string>& ope
 
 /// What GDAL decodes to give `bands_wanted` values of one pixel.
 std::size_t decoded_pixel_bytes(GDALDataset& dataset, std::size_t bands_wanted);
+
+std::optional<GeoTransform> geotransform_of(GDALDataset& dataset);
 
 bool has_driver(GDALDataset& dataset, std::string_view name);
 

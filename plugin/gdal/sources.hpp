@@ -20,7 +20,7 @@ struct Sources {
   std::vector<std::string> rasters;
   /// The names that each band of a virtual raster reads directly.
   std::map<int, std::vector<std::string>> of_band;
-  /// Levels of virtual rasters above those.
+  /// Levels of virtual rasters above `rasters`.
   std::size_t depth = 0;
   /// Whether any of them is moved, resampled or warped, so that windows may straddle its blocks.
   bool shifted = false;

@@ -18,8 +18,7 @@ struct Variable {
   bool has_records = false;
 };
 
-/// Follows the grammar in the netCDF User's Guide, "File Format Specifications". Throws
-/// std::out_of_range at whatever breaks it.
+/// Reads the lists of dimensions, attributes and variables. Throws std::out_of_range at damage.
 class Header {
  public:
   explicit Header(VSILFILE& file) : file_(file), version_(read(kWord) & 0xFFU) {

@@ -51,6 +51,7 @@ void require_whole_files(const Sources& sources) {
   const GdalErrors ignored("");
   for (const std::string file : sources.files) {
     const std::uint64_t least = least_size(file);
+    if (least == 0) continue;
     if (const std::uint64_t size = file_size(file).value_or(least); size < least) {
       throw Error(fmt::format(
           "{} is truncated: it has {} bytes, and its data need {}; copy or download it again", file,

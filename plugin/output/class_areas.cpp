@@ -6,13 +6,13 @@
 #include <cmath>
 #include <numbers>
 
-#include "geocluster/plugin/gdal/errors.hpp"
+#include "geocluster/plugin/gdal/dataset.hpp"
 #include "geocluster/plugin/gdal/tiling.hpp"
 
 namespace geocluster {
 namespace {
 
-double determinant(const std::array<double, 6>& transform) {
+double determinant(const GeoTransform& transform) {
   return std::abs(transform[1] * transform[5] - transform[2] * transform[4]);
 }
 
@@ -37,12 +37,10 @@ ClassAreas::ClassAreas(GDALDataset& raster, std::size_t clusters)
     : width_(static_cast<std::uint64_t>(raster.GetRasterXSize())),
       quanta_(std::vector<std::uint64_t>(clusters)) {
   const GdalErrors ignored("");
-  std::array<double, 6> transform{};
+  // A missing geotransform gives pixels no area, as a degenerate one does.
+  GeoTransform transform = geotransform_of(raster).value_or(GeoTransform{});
   const OGRSpatialReference* crs = raster.GetSpatialRef();
-  if (crs == nullptr || raster.GetGeoTransform(transform.data()) != CE_None ||
-      !std::isnormal(determinant(transform))) {
-    return;
-  }
+  if (crs == nullptr || !std::isnormal(determinant(transform))) return;
   if (crs->IsGeographic() == FALSE) {
     plane_pixel_area_ = determinant(transform) * crs->GetLinearUnits() * crs->GetLinearUnits();
     return;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <functional>
 
 #include "geocluster/core/error.hpp"
@@ -13,13 +12,12 @@ namespace geocluster {
 namespace {
 
 void copy_georeferencing(GDALDataset& from, GDALDataset& to) {
-  std::array<double, 6> transform{};
-  const bool affine = from.GetGeoTransform(transform.data()) == CE_None;
+  std::optional<GeoTransform> transform = geotransform_of(from);
   // A GeoTIFF holds a geotransform or control points, not both.
-  if (from.GetGCPCount() > 0 && (!affine || from.GetSpatialRef() == nullptr)) {
+  if (from.GetGCPCount() > 0 && (!transform || from.GetSpatialRef() == nullptr)) {
     to.SetGCPs(from.GetGCPCount(), from.GetGCPs(), from.GetGCPSpatialRef());
   } else {
-    if (affine) to.SetGeoTransform(transform.data());
+    if (transform) to.SetGeoTransform(transform->data());
     if (from.GetSpatialRef() != nullptr) to.SetSpatialRef(from.GetSpatialRef());
   }
   for (const char* domain : {"RPC", "GEOLOCATION"}) {

@@ -16,20 +16,12 @@
 namespace geocluster {
 namespace {
 
-using Transform = std::array<double, 6>;
-
-std::optional<Transform> transform_of(GDALDataset& dataset) {
-  Transform transform{};
-  if (dataset.GetGeoTransform(transform.data()) != CE_None) return std::nullopt;
-  return transform;
-}
-
 /// Whether the sizes are equal and the corners agree to a tenth of a pixel, as far as both tell.
 bool same_grid(GDALDataset& original, GDALDataset& copy) {
   const auto [width, height] = size_of(original);
   if (copy.GetRasterXSize() != width || copy.GetRasterYSize() != height) return false;
-  const std::optional<Transform> a = transform_of(original);
-  const std::optional<Transform> b = transform_of(copy);
+  const std::optional<GeoTransform> a = geotransform_of(original);
+  const std::optional<GeoTransform> b = geotransform_of(copy);
   if (!a || !b) return true;
   const auto drift = [&](std::size_t term) { return std::abs((*a)[term] - (*b)[term]); };
   const double x = drift(0) + drift(1) * width + drift(2) * height;
@@ -38,7 +30,7 @@ bool same_grid(GDALDataset& original, GDALDataset& copy) {
 }
 
 bool is_georeferenced(GDALDataset& dataset) {
-  return transform_of(dataset) || dataset.GetGCPCount() > 0 ||
+  return geotransform_of(dataset) || dataset.GetGCPCount() > 0 ||
          dataset.GetMetadata("RPC") != nullptr;
 }
 
