@@ -6,6 +6,7 @@ endif()
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
+find_package(TIFF REQUIRED)
 
 geocluster_add_part(plugin
   gdal/dataset.cpp
@@ -42,5 +43,5 @@ target_compile_definitions(geocluster_plugin PUBLIC GEOCLUSTER_VERSION="${PROJEC
 
 add_executable(geocluster
   cli/command_line.cpp cli/gdal_arguments.cpp cli/main.cpp cli/signals.cpp cli/usage.cpp)
-target_link_libraries(geocluster PRIVATE geocluster::plugin CLI11::CLI11)
+target_link_libraries(geocluster PRIVATE geocluster::plugin CLI11::CLI11 TIFF::TIFF)
 install(TARGETS geocluster)

@@ -1,4 +1,5 @@
 #include <gdal.h>
+#include <tiffio.h>
 
 #include <iostream>
 #include <new>
@@ -54,6 +55,8 @@ int fail(const char* message, int status) {
 int main(int argc, char** argv) {
   namespace cli = geocluster::cli;
   try {
+    // Newer GDALs leave libtiff to print some failed writes, which the job reports itself.
+    TIFFSetErrorHandler(nullptr);
     GDALAllRegister();
     if (const auto command = cli::parse_command_line({argv + 1, argv + argc})) cli::run(*command);
     return 0;

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -58,7 +60,7 @@ TEST_F(CommandLine, DescribesItself) {
   const auto usage = nlohmann::json::parse(run({"classify", "--json-usage"}).out);
   ASSERT_GT(usage["input_arguments"].size(), 15U);
   for (const auto& option : usage["input_arguments"]) {
-    EXPECT_THAT(help, HasSubstr(option["name"].get<std::string>()));
+    EXPECT_THAT(help, HasSubstr(fmt::format("-{}", option["name"].get<std::string>())));
   }
 }
 

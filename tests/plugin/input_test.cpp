@@ -186,6 +186,14 @@ TEST_F(Input, ANodataValueThatCannotOccurIsNoted) {
   EXPECT_THAT(classify(input_, {"--nodata", "-9999"}).notes, HasSubstr("matches no pixel"));
 }
 
+TEST_F(Input, ARasterIsNotCalledConstantBecauseItsSampleIs) {
+  Table pixels(10'000, {1});
+  pixels[77] = {200};
+  write(GDT_Byte, pixels, {}, 100);
+  EXPECT_THAT(classify(input_, {"-k", "2", "--sample", "10", "--max-iterations", "0"}).notes,
+              HasSubstr("the sample gave only 1 of 2 classes"));
+}
+
 TEST_F(Input, DeclaredScaleAndOffsetApply) {
   Table pixels = random_integers(900, 2, 1, 1000, 2);
   {

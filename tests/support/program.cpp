@@ -107,9 +107,8 @@ void ProgramTest::expect_refusal(const Arguments& arguments, const std::string& 
 
   EXPECT_EQ(outcome.status, status);
   EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
-  // One message. Only a list, which is indented, may continue it. Newer GDALs let libtiff print.
-  EXPECT_THAT(outcome.err,
-              testing::MatchesRegex("(_tiff[^\n]+\n)*geocluster: error: [^\n]+\n(  [^\n]+\n)*"));
+  // One message. Only a list, which is indented, may continue it.
+  EXPECT_THAT(outcome.err, testing::MatchesRegex("geocluster: error: [^\n]+\n(  [^\n]+\n)*"));
   EXPECT_EQ(contents(), before);
 }
 
