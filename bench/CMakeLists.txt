@@ -1,2 +1,5 @@
 add_executable(lloyd_bench lloyd_bench.cpp)
 target_link_libraries(lloyd_bench PRIVATE geocluster::plugin)
+
+add_executable(isodata_bench isodata_bench.cpp)
+target_link_libraries(isodata_bench PRIVATE geocluster::tests)

@@ -52,6 +52,8 @@ def main() -> None:
         means = [run["mean_ms"] for run in result["runs"]]
         ours = statistics.median(means)
         line = f"k = {result['k']}: {ours:.2f} ms ({min(means):.2f} to {max(means):.2f})"
+        isodata = statistics.median(run["isodata_ms"] for run in result["runs"])
+        line += f"; ISODATA {isodata:.2f} ms, {isodata / ours:.2f} times as long"
         if args.peer:
             start = np.array(result["start"], np.float32).reshape(result["k"], -1)
             peer = peer_milliseconds(read_values(args.raster).reshape(-1, start.shape[1]), start)

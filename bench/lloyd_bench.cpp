@@ -1,17 +1,16 @@
-// Times Lloyd iterations over every pixel of a raster, and prints JSON.
+// Times Lloyd and ISODATA iterations over every pixel of a raster, and prints JSON.
 //
 //   lloyd_bench RASTER cpu|cuda K...
 //
 // An iteration is a whole one, by the host's clock: the pass, the tally's return and the new means.
 
-#include <chrono>
 #include <iostream>
 #include <limits>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/jobs/device_choice.hpp"
+#include "geocluster/plugin/jobs/stopwatch.hpp"
 #include "geocluster/plugin/jobs/survey.hpp"
 
 namespace geocluster {
@@ -22,13 +21,12 @@ constexpr int kRuns = 3;
 
 nlohmann::json time_iterations(const RasterSource& source, const FutureDevice& device,
                                std::size_t k) {
-  KMeansOptions options;
-  options.k = k;
+  FitOptions options;
+  options.k = {k, k};
   const RasterLayout& layout = source.layout();
-  const KMeansPlan plan = plan_kmeans(options, layout.size.pixels(), layout.bands.size());
+  const FitPlan plan = plan_fit(options, layout.size().pixels(), layout.bands.size());
   SampleStore store(source, device, std::numeric_limits<std::size_t>::max());
-  Notes notes;
-  const Survey survey = survey_raster(source, plan, store, notes, {});
+  const Survey survey = survey_raster(source, plan, store, {});
   const SampleSpace space(layout.type, survey.statistics,
                           std::vector<double>(layout.bands.size(), 1));
 
@@ -38,21 +36,19 @@ nlohmann::json time_iterations(const RasterSource& source, const FutureDevice& d
   Centers other = start;
   other.push_back(start[0]);
 
+  // These rules weigh every split and merge, but allow none, so that k stays the same.
+  const IsodataRules rules{.wanted = k, .split_deviation = kMaxMagnitude, .max_merges = 2};
+  const StoppingRule stop{kIterations - 1, 0};
+  const auto mean_ms = [&](const auto& fit) {
+    store.assign(space, other);  // Warms up, and makes the store forget its labels.
+    Stopwatch stopwatch;
+    const std::size_t passes = fit().changes.size() + 1;
+    return 1000 * stopwatch.lap() / static_cast<double>(passes);
+  };
   nlohmann::json runs;
   for (int run = 0; run < kRuns; ++run) {
-    store.assign(space, other);  // Warms up, and makes the store forget its labels.
-    Centers centers = start;
-    std::vector<double> times;
-    for (std::size_t i = 0; i < kIterations; ++i) {
-      const auto before = std::chrono::steady_clock::now();
-      store.assign(space, centers).move_to_means(space, centers);
-      times.push_back(
-          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - before)
-              .count());
-    }
-    runs.push_back({{"mean_ms", std::accumulate(times.begin(), times.end(), 0.0) / kIterations},
-                    {"first_ms", times.front()},
-                    {"last_ms", times.back()}});
+    runs.push_back({{"mean_ms", mean_ms([&] { return lloyd(store, space, start, k, stop); })},
+                    {"isodata_ms", mean_ms([&] { return isodata(store, space, start, rules, stop).last; })}});
   }
   return {{"k", k}, {"start", start.values()}, {"runs", runs}};
 }
@@ -66,9 +62,8 @@ void run(const std::vector<std::string>& arguments) {
 
   GDALAllRegister();
   Notes notes;
-  const RasterLayout layout = describe_raster(arguments[0], {}, notes);
-  const RasterSource source(layout,
-                            Tiling::of_blocks(layout.size, layout.sources.block, kWindowPixels));
+  const RasterLayout layout = describe_rasters({arguments[0]}, {}, notes);
+  const RasterSource source(layout);
   for (const std::string& k : std::span(arguments).subspan(2)) {
     std::cout << time_iterations(source, device, parse_integer(k, 1, kMaxClusters - 1)) << '\n';
   }

@@ -2,14 +2,24 @@ find_package(hwy 1.0 CONFIG REQUIRED)
 find_package(TBB 2021 CONFIG REQUIRED)
 
 geocluster_add_part(core
+  choose_k.cpp
   cpu/assign_kernel.cpp
   cpu/cpu_device.cpp
   cpu/distance_kernel.cpp
+  cpu/linear_kernel.cpp
+  cpu/moments_kernel.cpp
   cpu/statistics_kernel.cpp
   empty_clusters.cpp
   exact_sum.cpp
+  features.cpp
+  fit.cpp
+  fit_options.cpp
+  fit_plan.cpp
   host_arena.cpp
-  kmeans.cpp
+  isodata.cpp
+  isodata_options.cpp
+  labeler.cpp
+  likelihood.cpp
   lloyd.cpp
   model.cpp
   option.cpp
@@ -21,7 +31,9 @@ geocluster_add_part(core
   sample_store.cpp
   samples.cpp
   scaling.cpp
+  search.cpp
   seeding.cpp
+  signatures.cpp
   statistics.cpp
   tally.cpp)
 target_link_libraries(geocluster_core PUBLIC TBB::tbb PRIVATE hwy::hwy)

@@ -39,6 +39,7 @@ struct CenterTable {
   int clusters;
   int groups;   ///< Centres are scored a group at a time; the back end picks the group's size.
   int columns;  ///< See SampleSpace::columns().
+  int square_columns;
   const BandTerms* terms;
   const double* centers;
   /// Per group, 1 + bands rows with one value per centre: |c|^2, then -2 c for each band.
@@ -48,7 +49,7 @@ struct CenterTable {
   float rounding;
   float slack;
 
-  GEOCLUSTER_HOST_DEVICE int row_size() const { return 1 + bands * columns; }
+  GEOCLUSTER_HOST_DEVICE int row_size() const { return 1 + bands * (columns + square_columns); }
 };
 
 template <typename T>
@@ -94,20 +95,41 @@ GEOCLUSTER_HOST_DEVICE Nearest exact_nearest(const T* sample, std::size_t stride
   return nearest;
 }
 
+/// Calls `add(cell, term)` for the squares in a sample's row of a Tally, if it keeps any.
+template <typename T, typename Add>
+GEOCLUSTER_HOST_DEVICE void for_each_square(const T* sample, std::size_t stride,
+                                            const CenterTable& table, const Add& add) {
+  if (table.square_columns == 0) return;
+  int first = 1 + table.bands * table.columns;
+  for (int b = 0; b < table.bands; ++b, sample += stride) {
+    if constexpr (std::is_integral_v<T>) {
+      const auto wide = static_cast<std::uint32_t>(int{*sample});
+      add(first++, static_cast<int>((wide * wide) & kDigitMask));
+      if constexpr (sizeof(T) > 1) add(first++, static_cast<int>((wide * wide) >> kDigitBits));
+    } else {
+      FixedPoint<T>::split_square(*sample, table.terms[b].unit,
+                                  [&](int column, int digit) { add(first + column, digit); });
+      first += table.square_columns;
+    }
+  }
+}
+
 /// Calls `add(cell, term)` for everything that a sample contributes to its row of a Tally.
 template <typename T, typename Add>
 GEOCLUSTER_HOST_DEVICE void for_each_term(const T* sample, std::size_t stride,
                                           const CenterTable& table, const Add& add) {
   add(0, 1);
-  for (int b = 0; b < table.bands; ++b, sample += stride) {
+  const T* value = sample;
+  for (int b = 0; b < table.bands; ++b, value += stride) {
     if constexpr (std::is_integral_v<T>) {
-      add(1 + b, static_cast<int>(*sample));
+      add(1 + b, static_cast<int>(*value));
     } else {
       const int first = 1 + b * table.columns;
-      FixedPoint<T>::split(*sample, table.terms[b].unit,
+      FixedPoint<T>::split(*value, table.terms[b].unit,
                            [&](int column, int digit) { add(first + column, digit); });
     }
   }
+  for_each_square(sample, stride, table, add);
 }
 
 }  // namespace geocluster

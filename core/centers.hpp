@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace geocluster {
@@ -24,6 +25,16 @@ class Centers {
 
   void push_back(std::span<const double> center) {
     values_.insert(values_.end(), center.begin(), center.end());
+  }
+
+  /// Removes those for which `unwanted(index)` holds.
+  template <typename Predicate>
+  void erase_if(const Predicate& unwanted) {
+    Centers kept(bands_);
+    for (std::size_t j = 0; j < size(); ++j) {
+      if (!unwanted(j)) kept.push_back((*this)[j]);
+    }
+    *this = std::move(kept);
   }
 
   bool operator==(const Centers&) const = default;

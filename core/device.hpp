@@ -17,6 +17,8 @@ class ResidentBlock {
  public:
   virtual ~ResidentBlock() = default;
   virtual void copy_labels(std::span<Label> labels) const = 0;
+  /// `values` has room for the SampleView::bytes() that were adopted.
+  virtual void copy_values(std::span<std::byte> values) const = 0;
 };
 
 /// Assigns samples to one set of centres. assign() may be called from many threads at once.
@@ -42,7 +44,7 @@ class Device {
   /// Copies samples to the device's own memory. Null if there is no room. Thread-safe.
   virtual std::unique_ptr<ResidentBlock> adopt(const SampleView& samples) = 0;
 
-  /// `space` must outlive the pass.
+  /// Thread-safe.
   virtual std::unique_ptr<AssignPass> begin_pass(const SampleSpace& space,
                                                  const Centers& centers) = 0;
 };

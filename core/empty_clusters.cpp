@@ -5,8 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "geocluster/core/prepared_centers.hpp"
-
 namespace geocluster {
 namespace {
 
@@ -37,7 +35,6 @@ class Farthest {
 
 Centers farthest_samples(const SampleStore& store, const SampleSpace& space, const Centers& centers,
                          std::size_t wanted, const Progress& progress) {
-  const PreparedCenters prepared(space, centers, 1);
   const auto pass = store.device().begin_pass(space, centers);
   Farthest farthest(wanted);
   store.for_each_block([&](const SampleView& samples) {
@@ -45,14 +42,12 @@ Centers farthest_samples(const SampleStore& store, const SampleSpace& space, con
     if (samples.count == 0) return;
     std::vector<Label> labels(samples.count);
     pass->assign(samples, labels, PassKind::kLabelOnly);
-    with_type(samples.type, [&]<typename T>() {
-      double bar = 0;
-      for (std::size_t i = 0; i < samples.count; ++i) {
-        const double distance =
-            exact_distance(samples.band<T>(0) + i, samples.stride, prepared.table(), labels[i]);
-        if (distance > 0 && distance >= bar) bar = farthest.offer(distance, samples.at(i));
-      }
-    });
+    const std::vector<double> distances = own_distances(samples, labels, centers, space.weights());
+    double bar = 0;
+    for (std::size_t i = 0; i < samples.count; ++i) {
+      if (distances[i] > 0 && distances[i] >= bar)
+        bar = farthest.offer(distances[i], samples.at(i));
+    }
   });
   Centers found(centers.bands());
   farthest.append_to(found);
@@ -70,10 +65,8 @@ std::size_t occupied_clusters(const Tally& tally, std::size_t clusters) {
 Centers reseed_empty_clusters(const SampleStore& store, const SampleSpace& space,
                               const Tally& tally, const Centers& centers, std::size_t k,
                               const Progress& progress) {
-  Centers occupied(centers.bands());
-  for (std::size_t j = 0; j < centers.size(); ++j) {
-    if (tally.count(j) > 0) occupied.push_back(centers[j]);
-  }
+  Centers occupied = centers;
+  occupied.erase_if([&](std::size_t j) { return tally.count(j) == 0; });
   if (tally.squared_error(space, centers) == 0) return occupied;
 
   const Centers spare = farthest_samples(store, space, occupied, k - occupied.size(), progress);

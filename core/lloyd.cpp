@@ -15,7 +15,6 @@ LloydResult lloyd(SampleStore& store, const SampleSpace& space, Centers centers,
     centers = reseed_empty_clusters(store, space, tally, before, k, progress);
     return centers != before;
   };
-  const double allowed_changes = rule.tolerance * static_cast<double>(space.statistics().count);
 
   LloydResult result;
   const Tally* tally = &store.assign(space, centers, progress);
@@ -23,12 +22,9 @@ LloydResult lloyd(SampleStore& store, const SampleSpace& space, Centers centers,
     result.changes.push_back(tally->changed());
     tally->move_to_means(space, centers);
     const bool reseeded = reseed(*tally);
-    result.converged = !reseeded && static_cast<double>(tally->changed()) <= allowed_changes;
+    result.converged = !reseeded && rule.is_met(space, tally->changed());
     tally = &store.assign(space, centers, progress);
-
-    // The number of iterations is not known ahead, so the meter slows as they add up.
-    const auto done = static_cast<double>(result.changes.size());
-    progress.report(done / (done + 4));
+    progress.report_step(result.changes.size());
   }
   // The last assignment can empty a cluster too. Each round lowers the error, so this ends.
   while (rule.max_iterations > 0 && reseed(*tally)) tally = &store.assign(space, centers, progress);

@@ -10,6 +10,11 @@ namespace geocluster {
 struct StoppingRule {
   std::size_t max_iterations = 0;
   double tolerance = 0;  ///< Stop when at most this share of the samples changed cluster.
+
+  bool is_met(const SampleSpace& space, std::uint64_t changed) const {
+    return static_cast<double>(changed) <=
+           tolerance * static_cast<double>(space.statistics().count);
+  }
 };
 
 struct LloydResult {

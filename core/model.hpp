@@ -1,27 +1,67 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "geocluster/core/centers.hpp"
-#include "geocluster/core/scaling.hpp"
+#include "geocluster/core/features.hpp"
+#include "geocluster/core/fit_options.hpp"
+#include "geocluster/core/signatures.hpp"
 
 namespace geocluster {
 
 /// Classes count from 1. 0 is nodata.
 using ClassId = std::uint16_t;
 
+/// Red, green and blue.
+using Color = std::array<std::uint8_t, 3>;
+
+struct ModelClass {
+  ClassId id = 0;
+  std::string name{};
+  Color color{};
+  std::vector<double> center;  ///< See Features.
+  Signature members{};         ///< The samples of the fit that are nearest to the centre.
+};
+
+/// One of the bands that a model was fitted on.
+struct ModelBand {
+  int number = 0;  ///< Among all the bands of that input, from 1.
+  std::string name;
+  BandUnits units;
+};
+
+enum class Labeling : std::uint8_t { kNearest, kLikelihood };
+inline constexpr std::array kLabelingNames{"nearest", "likelihood"};
+
+/// How a sample gets its class, or none.
+struct LabelRule {
+  Labeling labeling = Labeling::kNearest;
+  std::optional<double> reject_distance;
+  std::optional<double> reject_confidence;
+};
+
 /// All that labelling needs.
 struct Model {
-  std::vector<BandUnits> units;
-  Scaling scaling;
-  Centers centers;                 ///< In fit order, which settles ties.
-  std::vector<ClassId> class_ids;  ///< Of each centre.
+  Method method = Method::kKMeans;
+  std::size_t input_bands = 0;  ///< That the fit's input had, chosen or not.
+  std::vector<ModelBand> bands;
+  Preprocessing preprocessing;
+  LabelRule rule;
+  std::vector<ModelClass> classes;  ///< In fit order, which settles ties.
 
-  /// Numbers the classes from dark to bright: by the sum of their centres in input units.
-  Model(std::vector<BandUnits> band_units, Scaling band_scaling, Centers fitted);
+  /// The point that stands for a class, in input units.
+  const std::vector<double>& input_center(const ModelClass& entry) const {
+    return preprocessing.projects() ? entry.members.mean : entry.center;
+  }
+  ClassId largest_id() const;
+  /// Positions in `classes`.
+  std::vector<std::size_t> in_order_of_id() const;
 
-  std::vector<double> center_in_input_units(std::size_t cluster) const;
+  /// Numbers and names the classes from dark to bright: by the sum of their input_center().
+  void number_classes();
 };
 
 }  // namespace geocluster

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <ranges>
 #include <sstream>
 
 #include "geocluster/core/error.hpp"
@@ -21,13 +22,13 @@ std::optional<T> parse_number(std::string_view text) {
   return value;
 }
 
+}  // namespace
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
   return lower;
 }
-
-}  // namespace
 
 std::string Option::flag() const { return (name.size() == 1 ? "-" : "--") + name; }
 
@@ -37,6 +38,21 @@ void Option::apply(std::string_view text) const {
   } catch (const UsageError& error) {
     throw UsageError(flag() + " " + std::string(text) + ": " + error.what());
   }
+}
+
+OptionTable operator+(OptionTable first, const OptionTable& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+OptionTable tracked(OptionTable table, std::string& given) {
+  for (Option& option : table) {
+    option.value.set = [set = option.value.set, flag = option.flag(), &given](auto text) {
+      set(text);
+      given = flag;
+    };
+  }
+  return table;
 }
 
 std::uint64_t parse_integer(std::string_view text, std::uint64_t min, std::uint64_t max) {
@@ -71,6 +87,25 @@ std::size_t parse_choice(std::string_view text, const std::vector<std::string>& 
   std::string list;
   for (const std::string& choice : choices) list += (list.empty() ? "" : ", ") + choice;
   throw UsageError("expected one of " + list);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  if (text.empty()) throw UsageError("the value is empty");
+  std::vector<std::string> pieces;
+  for (const auto piece : std::views::split(text, separator)) {
+    pieces.emplace_back(piece.begin(), piece.end());
+  }
+  return pieces;
+}
+
+std::vector<double> parse_reals(std::string_view text) {
+  std::vector<double> numbers;
+  for (std::string& piece : split(text, ',')) {
+    const std::optional<double> number = parse_real(piece.erase(0, piece.find_first_not_of(' ')));
+    if (!number || !std::isfinite(*number)) throw UsageError('"' + piece + "\" is not a number");
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 namespace bind {

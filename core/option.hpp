@@ -16,6 +16,8 @@ struct OptionValue {
 
   Type type = Type::kText;
   bool repeatable = false;
+  /// Numbers that may come as separate words. `set` gets them joined by commas.
+  std::size_t numbers = 1;
   std::optional<double> min{};
   std::optional<double> max{};
   std::vector<std::string> choices{};
@@ -39,6 +41,10 @@ struct Option {
 
 using OptionTable = std::vector<Option>;
 
+OptionTable operator+(OptionTable first, const OptionTable& second);
+/// Makes each option leave its flag in `given` when it is used.
+OptionTable tracked(OptionTable table, std::string& given);
+
 std::uint64_t parse_integer(std::string_view text, std::uint64_t min, std::uint64_t max);
 /// Empty unless all of `text` is a number. It may be NaN or infinite.
 std::optional<double> parse_real(std::string_view text);
@@ -46,6 +52,18 @@ std::optional<double> parse_real(std::string_view text);
 std::size_t parse_bytes(std::string_view text);
 /// The position of `text` among `choices`, in any letter case.
 std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices);
+
+std::string lower_case(std::string_view text);
+/// `text` cut at each `separator`.
+std::vector<std::string> split(std::string_view text, char separator);
+/// Finite numbers, joined by commas.
+std::vector<double> parse_reals(std::string_view text);
+
+/// `names` follow the order of the enumerators.
+template <typename Enum, typename Names>
+const char* name_of(Enum value, const Names& names) {
+  return names.at(static_cast<std::size_t>(value));
+}
 
 /// Bindings to the settings that options fill. Each target must outlive its table.
 namespace bind {
@@ -70,6 +88,13 @@ OptionValue integer(Target& target, std::uint64_t min, std::uint64_t max) {
 }
 
 /// `names` follow the order of the enumerators.
+template <typename Enum>
+OptionValue choice(std::optional<Enum>& target, const std::vector<std::string>& names) {
+  return {.choices = names, .set = [&target, names](std::string_view text) {
+            target = static_cast<Enum>(parse_choice(text, names));
+          }};
+}
+
 template <typename Enum>
 OptionValue choice(Enum& target, const std::vector<std::string>& names) {
   return {.choices = names,

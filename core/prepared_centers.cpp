@@ -92,6 +92,7 @@ PreparedCenters::PreparedCenters(const SampleSpace& space, Centers centers, std:
             .clusters = static_cast<int>(centers_.size()),
             .groups = static_cast<int>(places / group_size),
             .columns = space.columns(),
+            .square_columns = space.square_columns(),
             .terms = terms_.data(),
             .centers = centers_.values().data(),
             .screen = screen_.data(),

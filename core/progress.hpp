@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 
@@ -20,6 +21,11 @@ class Progress {
 
   /// Throws Cancelled if the callback asks to stop.
   void report(double fraction) const;
+
+  /// For steps whose number is not known ahead: the meter slows as they add up.
+  void report_step(std::size_t done) const {
+    report(static_cast<double>(done) / static_cast<double>(done + 4));
+  }
 
   /// Checks for cancellation without moving on.
   void poll() const { report(0); }

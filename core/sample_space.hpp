@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "geocluster/core/centers.hpp"
 #include "geocluster/core/samples.hpp"
 #include "geocluster/core/statistics.hpp"
 
@@ -16,26 +18,44 @@ class SampleSpace {
     int unit = 0;  ///< The first column of this band's sums counts 2^unit.
   };
 
-  /// `statistics` describe at least one sample, and `weights` are positive.
-  SampleSpace(SampleType type, Statistics statistics, const std::vector<double>& weights);
+  /// `statistics` describe at least one sample, and `weights` are positive. Samples that are
+  /// `directions` have length 1, and so have their centres.
+  SampleSpace(SampleType type, Statistics statistics, const std::vector<double>& weights,
+              bool directions = false);
 
   /// The same distance over other samples.
   SampleSpace of(const SampleView& samples) const;
+  /// The same, with passes that also sum each cluster's squares.
+  SampleSpace with_squares() const;
 
+  double distance(std::span<const double> a, std::span<const double> b) const;
+  /// The mean distance of the samples from their mean.
+  double total_variance() const;
+  std::vector<double> weights() const;
+  bool holds_directions() const { return directions_; }
   SampleType type() const { return type_; }
   const Statistics& statistics() const { return statistics_; }
   const std::vector<Band>& bands() const { return bands_; }
 
   /// Fixed-point columns that hold the sum of any one band exactly.
   int columns() const { return columns_; }
-  /// The most that columns() can be for samples of `type`.
-  static int max_columns(SampleType type);
+  /// Likewise for its squares; 0 unless with_squares() asked for them.
+  int square_columns() const { return keeps_squares_ ? square_columns_ : 0; }
+  /// The most that both together can be for samples of `type`.
+  static int max_columns(SampleType type, bool with_squares);
 
  private:
   SampleType type_;
   Statistics statistics_;
   std::vector<Band> bands_;
+  bool directions_;
   int columns_ = 1;
+  int square_columns_;
+  bool keeps_squares_ = false;
 };
+
+/// The distance from each sample to the centre that its label names.
+std::vector<double> own_distances(const SampleView& samples, std::span<const Label> labels,
+                                  const Centers& centers, std::span<const double> weights);
 
 }  // namespace geocluster

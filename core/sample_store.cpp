@@ -27,6 +27,7 @@ void SampleStore::offer(std::size_t block, const SampleBlock& contents) {
   const SampleView& samples = contents.samples.view();
   if (samples.count == 0) {
     slot.kept = true;
+    slot.host = {.type = samples.type, .bands = samples.bands};
     return;
   }
 
@@ -97,15 +98,14 @@ void SampleStore::begin_pass(const SampleSpace& space, const Centers& centers) {
     device_.wait();
     parallel_each(slots_.size(), [&](std::size_t block) { adopt_if_waiting(slots_[block]); });
   }
-  if (centers.size() != centers_.size()) {
-    kind_ = PassKind::kFirst;
-    tally_ = Tally(space, centers.size());
-  } else {
-    // With the same centres, the labels that were kept still hold.
-    kind_ = centers == centers_ ? PassKind::kLabelOnly : PassKind::kUpdate;
-    tally_.reset_changed();
+  // With the same centres, the labels that were kept still hold.
+  const bool carried = tally_.carry_over(space, centers.size());
+  if (centers == centers_ && (carried || space.square_columns() == 0)) {
+    kind_ = PassKind::kLabelOnly;
+    return;
   }
-  if (kind_ == PassKind::kLabelOnly) return;
+  kind_ = carried ? PassKind::kUpdate : PassKind::kFirst;
+  if (!carried) tally_ = Tally(space, centers.size());
 
   centers_ = centers;
   previous_pass_ = std::exchange(pass_, device().begin_pass(space, centers));
@@ -116,7 +116,7 @@ void SampleStore::begin_pass(const SampleSpace& space, const Centers& centers) {
   if (!residents.empty()) pass_->assign(residents, kind_);
 }
 
-LabeledBlock SampleStore::labels(std::size_t block) {
+LabeledBlock SampleStore::labels(std::size_t block, bool with_samples) {
   Slot& slot = slots_[block];
   if (!slot.kept) return assign_from_source(block);
 
@@ -127,7 +127,22 @@ LabeledBlock SampleStore::labels(std::size_t block) {
     if (kind_ != PassKind::kLabelOnly) assign_in_host(slot);
     std::ranges::copy(slot.host_labels, labeled.labels.begin());
   }
+  if (with_samples) labeled.samples = copy_of(slot);
   return labeled;
+}
+
+SampleBlock SampleStore::read(std::size_t block) const {
+  const Slot& slot = slots_[block];
+  return slot.kept ? SampleBlock{copy_of(slot), slot.indices.unpack()} : source_->read(block);
+}
+
+SampleBuffer SampleStore::copy_of(const Slot& slot) {
+  if (slot.host.data != nullptr) return SampleBuffer(slot.host);
+  SampleBuffer copy(slot.host.type, slot.host.bands, slot.host.count);
+  if (slot.resident) {
+    slot.resident->copy_values({copy.band<std::byte>(0), copy.view().bytes().size()});
+  }
+  return copy;
 }
 
 const Tally& SampleStore::end_pass() {
@@ -150,17 +165,13 @@ LabeledBlock SampleStore::assign_from_source(std::size_t block) {
     if (kind_ == PassKind::kUpdate) previous_pass_->assign(samples, labels, PassKind::kLabelOnly);
     pass_->assign(samples, labels, kind_);
   }
-  return {std::move(contents.indices), std::move(labels)};
+  return {std::move(contents.indices), std::move(labels), std::move(contents.samples)};
 }
 
 void SampleStore::for_each_block(const std::function<void(const SampleView&)>& visit) const {
   parallel_each(slots_.size(), [&](std::size_t block) {
-    const Slot& slot = slots_[block];
-    if (slot.host.data != nullptr) {
-      visit(slot.host);
-    } else if (!slot.kept || slot.resident) {
-      visit(source_->read(block).samples.view());
-    }
+    const SampleView& host = slots_[block].host;
+    host.data != nullptr ? visit(host) : visit(read(block).samples.view());
   });
 }
 

@@ -16,11 +16,12 @@ namespace geocluster {
 struct LabeledBlock {
   std::vector<IndexRun> indices;
   std::vector<Label> labels;
+  SampleBuffer samples{};  ///< May be empty, unless they were asked for.
 };
 
 /// Runs passes over a set of samples, wherever each block of it lives: on the device, in host
 /// memory, or only in the source, to be read again. The place never changes a result.
-class SampleStore {
+class SampleStore final : public SampleSource {
  public:
   /// Keeps at most `host_bytes` of the blocks it is offered. `source` must outlive the store.
   SampleStore(const SampleSource& source, FutureDevice device, std::size_t host_bytes);
@@ -39,8 +40,12 @@ class SampleStore {
   /// The same pass in steps, for a caller that wants the labels: call labels() once for every
   /// block, from any thread, in between.
   void begin_pass(const SampleSpace& space, const Centers& centers);
-  LabeledBlock labels(std::size_t block);
+  LabeledBlock labels(std::size_t block, bool with_samples = false);
   const Tally& end_pass();
+
+  std::size_t block_count() const override { return slots_.size(); }
+  /// A copy of a block, from wherever it lives.
+  SampleBlock read(std::size_t block) const override;
 
   /// Shows every block, in host memory, to `visit`, from many threads.
   void for_each_block(const std::function<void(const SampleView&)>& visit) const;
@@ -62,6 +67,7 @@ class SampleStore {
   bool claim(std::size_t bytes);
   /// Uploads one block that was read while the device was starting.
   void adopt_if_waiting(Slot& slot) const;
+  static SampleBuffer copy_of(const Slot& slot);
   void assign_in_host(Slot& slot);
   LabeledBlock assign_from_source(std::size_t block);
 

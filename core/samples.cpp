@@ -38,6 +38,15 @@ SampleBuffer::SampleBuffer(SampleType type, std::size_t bands, std::size_t count
   clear_padding();
 }
 
+SampleBuffer::SampleBuffer(const SampleView& original)
+    : SampleBuffer(original.type, original.bands, original.count) {
+  with_type(view_.type, [&]<typename T>() {
+    for (std::size_t b = 0; b < view_.bands; ++b) {
+      std::copy_n(original.band<T>(b), view_.count, band<T>(b));
+    }
+  });
+}
+
 void SampleBuffer::keep(std::span<const IndexRun> positions) {
   std::size_t kept = 0;
   for (const IndexRun& run : positions) kept += run.count;

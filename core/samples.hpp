@@ -78,6 +78,7 @@ class SampleBuffer {
   SampleBuffer() = default;
   /// The values are left for the caller to fill.
   SampleBuffer(SampleType type, std::size_t bands, std::size_t count);
+  explicit SampleBuffer(const SampleView& original);
 
   const SampleView& view() const { return view_; }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace geocluster {
 namespace {
@@ -21,28 +20,17 @@ bool in_different_units(std::vector<double> deviations) {
 
 }  // namespace
 
-Scaling choose_scaling(ScaleMode mode, const Statistics& statistics,
-                       const std::vector<BandUnits>& units) {
+std::vector<double> choose_deviations(ScaleMode mode, const Statistics& statistics,
+                                      const std::vector<BandUnits>& units) {
   std::vector<double> deviations(units.size());
   for (std::size_t b = 0; b < units.size(); ++b) {
     deviations[b] = statistics.deviation(b) * std::abs(units[b].scale);
   }
-
-  Scaling scaling;
-  scaling.standardized =
-      mode == ScaleMode::kStandard || (mode == ScaleMode::kAuto && in_different_units(deviations));
-  std::vector<double> factors(units.size());
-  for (std::size_t b = 0; b < units.size(); ++b) {
-    const bool divide = scaling.standardized && deviations[b] > 0;
-    factors[b] = std::abs(units[b].scale) / (divide ? deviations[b] : 1);
+  if (mode == ScaleMode::kNone || (mode == ScaleMode::kAuto && !in_different_units(deviations))) {
+    return {};
   }
-  const double largest = std::ranges::max(factors);
-  for (const double factor : factors) {
-    const double relative = factor / largest;
-    scaling.weights.push_back(std::max(relative * relative, std::numeric_limits<double>::min()));
-  }
-  scaling.distance_unit = largest * largest;
-  return scaling;
+  std::ranges::replace(deviations, 0.0, 1.0);
+  return deviations;
 }
 
 }  // namespace geocluster

@@ -18,17 +18,9 @@ struct BandUnits {
   double to_stored(double input) const { return (input - offset) / scale; }
 };
 
-/// How the bands count in the distance between stored values.
-struct Scaling {
-  bool standardized = false;
-  /// The largest is 1, so that bands in one unit are compared with no rounding at all.
-  std::vector<double> weights;
-  /// Turns a distance by `weights` into squared input units, or squared deviations if standardized.
-  double distance_unit = 1;
-};
-
+/// What to divide each band by, in input units, or nothing if the bands stay as they are.
 /// kAuto standardizes bands that are plainly in different units.
-Scaling choose_scaling(ScaleMode mode, const Statistics& statistics,
-                       const std::vector<BandUnits>& units);
+std::vector<double> choose_deviations(ScaleMode mode, const Statistics& statistics,
+                                      const std::vector<BandUnits>& units);
 
 }  // namespace geocluster

@@ -49,6 +49,10 @@ class CudaBlock final : public ResidentBlock {
     resources_.transfer.download(samples_.labels, std::as_writable_bytes(labels));
   }
 
+  void copy_values(std::span<std::byte> values) const override {
+    resources_.transfer.download(samples_.values, values);
+  }
+
  private:
   Resources& resources_;
   std::int64_t bytes_;

@@ -7,41 +7,81 @@ find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(TIFF REQUIRED)
+# Debian ships OpenCV's CMake package only with all of its modules.
+find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
+find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 
 geocluster_add_part(plugin
   gdal/dataset.cpp
   gdal/errors.cpp
+  gdal/grid.cpp
   gdal/sources.cpp
+  gdal/text_file.cpp
   gdal/tiling.cpp
   input/alpha.cpp
+  input/area_mask.cpp
+  input/band_choice.cpp
+  input/band_folder.cpp
+  input/band_names.cpp
+  input/catalog.cpp
   input/centers_csv.cpp
   input/fill.cpp
+  input/grid_options.cpp
+  input/input_files.cpp
+  input/landsat.cpp
+  input/layer.cpp
+  input/layer_reader.cpp
+  input/map_grid.cpp
   input/netcdf_size.cpp
+  input/piece_cache.cpp
+  input/placement.cpp
   input/raster_layout.cpp
   input/raster_options.cpp
   input/raster_source.cpp
+  input/resample.cpp
+  input/screens.cpp
+  input/sentinel2.cpp
   input/truncation.cpp
+  input/validity.cpp
+  input/windows.cpp
   jobs/classify.cpp
   jobs/classify_options.cpp
   jobs/device_choice.cpp
+  jobs/job_outputs.cpp
   jobs/labeling.cpp
   jobs/memory_plan.cpp
+  jobs/outcome_notes.cpp
+  jobs/reading_memory.cpp
   jobs/report.cpp
+  jobs/streaming.cpp
   jobs/survey.cpp
+  jobs/training.cpp
   jobs/usable_memory.cpp
+  jobs/workload.cpp
+  model/colors.cpp
+  model/json_field.cpp
+  model/model_file.cpp
+  model/pca.cpp
   output/class_areas.cpp
-  output/class_raster.cpp
   output/legend.cpp
   output/raster_format.cpp
   output/read_back.cpp
   output/sidecars.cpp
   output/staged_output.cpp
-  output/tile_assembler.cpp)
+  output/tile_assembler.cpp
+  output/tiled_raster.cpp)
 target_link_libraries(geocluster_plugin
-  PUBLIC geocluster::core geocluster::cuda GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json)
+  PUBLIC geocluster::core geocluster::cuda GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE ${OPENCV_CORE_LIBRARY})
+target_include_directories(geocluster_plugin SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_compile_definitions(geocluster_plugin PUBLIC GEOCLUSTER_VERSION="${PROJECT_VERSION}")
 
 add_executable(geocluster
-  cli/command_line.cpp cli/gdal_arguments.cpp cli/main.cpp cli/signals.cpp cli/usage.cpp)
+  cli/command_line.cpp
+  cli/file_arguments.cpp
+  cli/gdal_arguments.cpp
+  cli/main.cpp
+  cli/signals.cpp
+  cli/usage.cpp)
 target_link_libraries(geocluster PRIVATE geocluster::plugin CLI11::CLI11 TIFF::TIFF)
 install(TARGETS geocluster)

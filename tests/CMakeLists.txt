@@ -5,6 +5,7 @@ include(GoogleTest)
 
 geocluster_add_part(tests
   support/back_ends.cpp
+  support/fitting.cpp
   support/program.cpp
   support/rasters.cpp
   support/reference.cpp

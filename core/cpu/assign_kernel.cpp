@@ -153,6 +153,7 @@ HWY_INLINE void tally_batch(const T* values, std::size_t stride, const CenterTab
   for (std::size_t i = 0; i < kBatch; ++i) {
     rows[i] = cells + labels[i] * row_size;
     ++rows[i][0];
+    for_each_square(values + i, stride, table, [&](int cell, int term) { rows[i][cell] += term; });
   }
   for (int b = 0; b < table.bands; ++b, values += stride) {
     int first_cells[kBatch];

@@ -15,8 +15,7 @@ namespace {
 class CpuPass final : public AssignPass {
  public:
   CpuPass(const SampleSpace& space, const Centers& centers)
-      : centers_(space, centers, kGroupSize),
-        tallies_([&space, k = centers.size()] { return Tally(space, k); }) {}
+      : centers_(space, centers, kGroupSize), tallies_(Tally(space, centers.size())) {}
 
   void assign(const SampleView& samples, std::span<Label> labels, PassKind kind) override {
     // Multiply-adds per task: enough to dwarf the cost of handing it to a thread.

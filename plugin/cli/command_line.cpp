@@ -9,13 +9,14 @@
 
 #include "geocluster/core/error.hpp"
 #include "geocluster/cuda/cuda_device.hpp"
+#include "geocluster/plugin/cli/file_arguments.hpp"
 #include "geocluster/plugin/cli/gdal_arguments.hpp"
 #include "geocluster/plugin/cli/usage.hpp"
 
 namespace geocluster::cli {
 namespace {
 
-constexpr const char* kClassifySummary = "Cluster the pixels of a raster, and write a class map.";
+constexpr const char* kClassifySummary = "Cluster the pixels of rasters, and write a class map.";
 constexpr int kHelpColumn = 32;
 
 void add_option(CLI::App& command, const Option& option, const std::string& group) {
@@ -41,12 +42,6 @@ void refuse_leftovers(const std::vector<std::string>& leftovers) {
     if (word.starts_with('-') && word != "--") {
       throw UsageError(fmt::format("unknown option {}; see geocluster classify --help", word));
     }
-  }
-  if (std::ranges::count(leftovers, "--") < std::ssize(leftovers)) {
-    throw UsageError(fmt::format(
-        "unexpected argument {}; give one input and one output, and stack band files with "
-        "gdalbuildvrt -separate",
-        leftovers.back()));
   }
 }
 
@@ -80,10 +75,17 @@ std::optional<Command> parse_command_line(const std::vector<std::string>& argume
       "GDAL's --config, --optfile, --debug and --formats work too.");
   program.get_formatter()->column_width(kHelpColumn);
   CLI::App& classify = *program.add_subcommand("classify", kClassifySummary)->allow_extras();
-  classify.add_option("INPUT,-i,--input", command.options.input, "Any raster that GDAL opens.")
+  std::vector<std::string> files;
+  classify
+      .add_option("FILES", files,
+                  "INPUT... OUTPUT. The inputs are stacked as bands: rasters, folders\n"
+                  "of band files, and Sentinel-2 or Landsat products.")
       ->type_name("");
-  classify.add_option("OUTPUT,-o,--output", command.options.output, "The class map to write.")
-      ->type_name("");
+  classify.add_option("-i,--input", command.options.inputs, "An input.")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  classify.add_option("-o,--output", command.options.output, "The class map to write.")
+      ->type_name("FILE");
   for (const OptionGroup& group : groups) {
     for (const Option& option : group.options) add_option(classify, option, group.title);
   }
@@ -98,9 +100,7 @@ std::optional<Command> parse_command_line(const std::vector<std::string>& argume
     throw UsageError(fmt::format("{}; see geocluster --help", error.what()));
   }
   refuse_leftovers(classify.remaining());
-  if (command.options.input.empty() || command.options.output.empty()) {
-    throw UsageError("expected geocluster classify [options] INPUT OUTPUT; see geocluster --help");
-  }
+  take_files(std::move(files), command.options);
   return command;
 }
 

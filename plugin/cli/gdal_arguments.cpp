@@ -28,6 +28,15 @@ void append_split(const std::string& word, Arguments& words) {
   if (equals != std::string::npos) words.push_back(word.substr(equals + 1));
 }
 
+/// Joins up to `most` words by commas, as long as they are numbers. Leaves `word` at the last.
+std::string join_numbers(Arguments::const_iterator& word, Arguments::const_iterator end,
+                         std::size_t most) {
+  std::string joined = *word;
+  while (--most > 0 && word + 1 != end && parse_real(*word) && parse_real(word[1]))
+    joined += ',' + *++word;
+  return joined;
+}
+
 Arguments respell(const Arguments& arguments, const std::vector<OptionGroup>& groups) {
   Arguments words;
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {
@@ -44,6 +53,9 @@ Arguments respell(const Arguments& arguments, const std::vector<OptionGroup>& gr
     } else if (option->value.type == OptionValue::Type::kFlag) {
       if (joined) throw UsageError(*word + ": this option takes no value");
       words.push_back(option->flag());
+    } else if (option->value.numbers > 1 && value_follows) {
+      words.push_back(option->flag() + '=' +
+                      join_numbers(++word, arguments.end(), option->value.numbers));
     } else {
       words.push_back(option->flag());
       if (joined) words.push_back(word->substr(spelling.size() + 1));

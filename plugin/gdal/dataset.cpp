@@ -13,23 +13,14 @@ namespace {
 
 constexpr const char* kPoolSize = "GDAL_MAX_DATASET_POOL_SIZE";
 
-std::vector<std::string> subdatasets_of(GDALDataset& dataset) {
-  const CSLConstList items = dataset.GetMetadata("SUBDATASETS");
-  std::vector<std::string> names;
-  while (const char* name = CSLFetchNameValue(
-             items, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
-    names.emplace_back(name);
-  }
-  return names;
-}
-
 void require_bands(GDALDataset& dataset, const std::string& path) {
   if (dataset.GetRasterCount() > 0) return;
   const std::vector<std::string> names = subdatasets_of(dataset);
   if (names.empty()) throw Error(fmt::format("{} has no raster bands", path));
   throw Error(
-      fmt::format("{} holds subdatasets, not bands; give one of these as the input:\n  '{}'", path,
-                  fmt::join(names, "'\n  '")));
+      fmt::format("{} holds subdatasets, not bands; name some with --subdataset, or give these as "
+                  "inputs:\n  '{}'",
+                  path, fmt::join(names, "'\n  '")));
 }
 
 }  // namespace
@@ -56,6 +47,16 @@ Dataset open_raster(const std::string& path, const std::vector<std::string>& ope
   if (!dataset) errors.check(false);
   require_bands(*dataset, path);
   return dataset;
+}
+
+std::vector<std::string> subdatasets_of(GDALDataset& dataset) {
+  const CSLConstList items = dataset.GetMetadata("SUBDATASETS");
+  std::vector<std::string> names;
+  while (const char* name = CSLFetchNameValue(
+             items, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
+    names.emplace_back(name);
+  }
+  return names;
 }
 
 std::size_t decoded_pixel_bytes(GDALDataset& dataset, std::size_t bands_wanted) {

@@ -44,6 +44,9 @@ class CacheLimit {
 Dataset open_raster(const std::string& path, const std::vector<std::string>& open_options = {},
                     Notes* notes = nullptr);
 
+/// By the names that open them.
+std::vector<std::string> subdatasets_of(GDALDataset& dataset);
+
 /// What GDAL decodes to give `bands_wanted` values of one pixel.
 std::size_t decoded_pixel_bytes(GDALDataset& dataset, std::size_t bands_wanted);
 

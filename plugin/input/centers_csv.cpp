@@ -5,34 +5,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/option.hpp"
-#include "geocluster/plugin/gdal/errors.hpp"
+#include "geocluster/plugin/gdal/text_file.hpp"
 
 namespace geocluster {
 namespace {
 
 constexpr std::size_t kLargestFile = 256 * kMebibyte;
-
-std::string read_text(const std::string& path) {
-  const GdalErrors errors("cannot read --init-centers " + path);
-  GByte* bytes = nullptr;
-  vsi_l_offset size = 0;
-  const int read = VSIIngestFile(nullptr, path.c_str(), &bytes, &size, kLargestFile);
-  const std::unique_ptr<GByte, decltype(&VSIFree)> owner(bytes, VSIFree);
-  errors.check(read != FALSE);
-
-  std::string text(bytes, bytes + size);
-  if (text.find('\0') != std::string::npos) {
-    throw Error(fmt::format("{} is not UTF-8 text; save it as CSV in UTF-8", path));
-  }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return text;
-}
 
 /// How a file writes its rows.
 class Dialect {
@@ -95,7 +77,7 @@ std::vector<double> parse_center(const std::vector<std::string>& fields, const D
 }  // namespace
 
 Centers read_centers_csv(const std::string& path, const std::vector<BandUnits>& units) {
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, "--init-centers", kLargestFile);
   const Dialect dialect(text);
 
   Centers centers(units.size());

@@ -1,61 +1,75 @@
 #include "geocluster/plugin/input/fill.hpp"
 
 #include <algorithm>
-#include <regex>
-
-#include "geocluster/plugin/gdal/dataset.hpp"
 
 namespace geocluster {
 namespace {
 
-/// Whether there are `names`, and each is that of a spectral band of Sentinel-2 or Landsat.
-bool are_product_bands(const std::vector<std::string>& names) {
-  static const std::regex kBandName(
-      R"((.*_)?T\d\d[A-Z]{3}_\d{8}T\d{6}_B(0[1-9]|1[0-2]|8A)(_[126]0m)?\.(jp2|tiff?))"
-      R"(|L[COTEM]0\d_L[12][A-Z]{2}_\d{6}_\d{8}_\d{8}_\d\d_(T1|T2|RT)_(S[RT]_)?B\d\d?\.tiff?)",
-      std::regex::icase);
-  return !names.empty() && std::ranges::all_of(names, [](const std::string& name) {
-    return std::regex_match(CPLGetFilename(name.c_str()), kBandName);
-  });
+using Bands = std::vector<const InputBand*>;
+
+constexpr std::size_t kFewestImageBands = 3;
+
+bool declares_missing(const InputBand* band) {
+  // An alpha band that is a true mask rules fill out before this is asked.
+  return band->mask_flags != GMF_ALL_VALID && (band->mask_flags & GMF_ALPHA) == 0;
 }
 
-/// Leaves out the quality bands and other layers stacked with them, in which zero is a value.
-std::vector<int> find_product_bands(GDALDataset& dataset, const Sources& sources) {
-  const bool all = are_product_bands(sources.rasters);
-  const bool sentinel2 = has_driver(dataset, "SENTINEL2");
-  std::vector<int> numbers;
-  for (GDALRasterBand* band : dataset.GetBands()) {
-    const auto own = sources.of_band.find(band->GetBand());
-    const bool named = all || (own != sources.of_band.end() && are_product_bands(own->second));
-    if (sentinel2 ? metadata(*band, "BANDNAME").starts_with('B') : named) {
-      numbers.push_back(band->GetBand());
+bool has_16_bits(const InputBand* band) {
+  return band->type == GDT_UInt16 || band->type == GDT_Int16;
+}
+
+/// Of each raster. Zero is a value in a quality band, and a band that is not read has no say.
+std::vector<Bands> find_judges(const Catalog& catalog, const BandChoice& choice) {
+  std::vector<Bands> judges(catalog.rasters.size());
+  for (std::size_t b = 0; b < catalog.bands.size(); ++b) {
+    const InputBand& band = catalog.bands[b];
+    const bool unread = band.on_request && std::ranges::count(choice.features, b) == 0;
+    if (!unread && band.kind != BandKind::kQuality) judges[band.raster].push_back(&band);
+  }
+  for (const std::size_t alpha : choice.alphas) judges[catalog.bands[alpha].raster].clear();
+  for (Bands& bands : judges) {
+    if (std::ranges::any_of(bands, &InputBand::of_product)) {
+      std::erase_if(bands, [](const InputBand* band) { return !band->of_product; });
+    } else if (!std::ranges::all_of(bands, has_16_bits)) {
+      bands.clear();
     }
+    if (std::ranges::any_of(bands, declares_missing)) bands.clear();
   }
-  return numbers;
-}
-
-/// Every band, if there are three or more and all have 16 bits.
-std::vector<int> find_image_bands(GDALDataset& dataset) {
-  std::vector<int> numbers;
-  for (GDALRasterBand* band : dataset.GetBands()) {
-    const GDALDataType type = band->GetRasterDataType();
-    if (type != GDT_UInt16 && type != GDT_Int16) return {};
-    numbers.push_back(band->GetBand());
-  }
-  return numbers.size() >= 3 ? numbers : std::vector<int>();
+  return judges;
 }
 
 }  // namespace
 
-FillRule find_fill(GDALDataset& dataset, const Sources& sources) {
-  FillRule rule{.bands = find_product_bands(dataset, sources), .any_band = true};
-  if (rule.bands.empty()) rule = {.bands = find_image_bands(dataset), .any_band = false};
-  const bool declares_missing = std::ranges::any_of(rule.bands, [&](int band) {
-    // An alpha band that is a true mask rules fill out before this is asked.
-    const int flags = dataset.GetRasterBand(band)->GetMaskFlags();
-    return flags != GMF_ALL_VALID && (flags & GMF_ALPHA) == 0;
-  });
-  return declares_missing ? FillRule{} : rule;
+std::vector<FillRule> find_fill(const Catalog& catalog, const BandChoice& choice, NodataRule rule) {
+  std::vector<FillRule> rules(catalog.rasters.size());
+  const auto enlist = [&](const Bands& bands, FillRule::Scope scope) {
+    for (const InputBand* band : bands) {
+      rules[band->raster].bands.push_back(band->number);
+      rules[band->raster].scope = scope;
+    }
+  };
+
+  // Rasters with too few bands to be an image make one together.
+  Bands loose;
+  for (const Bands& bands : find_judges(catalog, choice)) {
+    const bool product = !bands.empty() && bands.front()->of_product;
+    if (product && rule == NodataRule::kAny) {
+      enlist(bands, FillRule::Scope::kAnyBand);
+    } else if (bands.size() >= kFewestImageBands) {
+      enlist(bands, FillRule::Scope::kAllBands);
+    } else {
+      loose.insert(loose.end(), bands.begin(), bands.end());
+    }
+  }
+  // A signed band among unsigned ones is something else, such as elevation.
+  const auto unsigned_bands = std::ranges::count(loose, GDT_UInt16, &InputBand::type);
+  if (std::cmp_greater_equal(unsigned_bands, kFewestImageBands)) {
+    std::erase_if(loose, [](const InputBand* band) { return band->type != GDT_UInt16; });
+  }
+  if (loose.size() >= kFewestImageBands || std::ranges::any_of(loose, &InputBand::of_product)) {
+    enlist(loose, FillRule::Scope::kWholeStack);
+  }
+  return rules;
 }
 
 }  // namespace geocluster

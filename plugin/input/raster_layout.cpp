@@ -3,155 +3,170 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 
 #include "geocluster/core/error.hpp"
-#include "geocluster/plugin/gdal/dataset.hpp"
-#include "geocluster/plugin/input/alpha.hpp"
-#include "geocluster/plugin/input/truncation.hpp"
+#include "geocluster/plugin/input/screens.hpp"
+#include "geocluster/plugin/input/windows.hpp"
 
 namespace geocluster {
 namespace {
 
-std::optional<double> declared_nodata(GDALRasterBand& band) {
-  int declared = FALSE;
-  double value = 0;
-  if (band.GetRasterDataType() == GDT_Int64) {
-    value = static_cast<double>(band.GetNoDataValueAsInt64(&declared));
-  } else if (band.GetRasterDataType() == GDT_UInt64) {
-    value = static_cast<double>(band.GetNoDataValueAsUInt64(&declared));
-  } else {
-    value = band.GetNoDataValue(&declared);
-  }
-  return declared == FALSE ? std::nullopt : std::optional(value);
-}
-
-std::optional<NodataRange> nodata_range(std::optional<double> nodata, GDALDataType type) {
-  if (!nodata || !std::isfinite(*nodata)) return std::nullopt;
-  double value = *nodata;
-  // The ends of the floating-point ranges are written with any number of digits, such as -3.4e38.
-  for (const double end : {double{FLT_MAX}, DBL_MAX}) {
-    if (std::abs(std::abs(value) / end - 1) < 0.001) {
-      const double near = std::copysign(0.999 * end, value);
-      const double far = std::copysign(1.001 * end, value);
-      return NodataRange{std::min(near, far), std::max(near, far)};
+std::vector<FeatureBand> describe_features(const Catalog& catalog, const BandChoice& choice) {
+  std::vector<FeatureBand> features;
+  for (const std::size_t b : choice.features) {
+    const InputBand& band = catalog.bands[b];
+    if (!std::isnormal(band.units.scale) || !std::isfinite(band.units.offset)) {
+      throw Error(
+          fmt::format("{} declares scale {} and offset {}; correct them with "
+                      "gdal_translate -a_scale and -a_offset",
+                      catalog.describe(band), band.units.scale, band.units.offset));
     }
+    features.push_back({{static_cast<int>(b + 1), band.name, band.units},
+                        catalog.rasters[band.raster].path,
+                        band.description,
+                        choice.weights[features.size()]});
   }
-  if (GDALGetNonComplexDataType(type) == GDT_Float32) {
-    value = GDALAdjustValueToDataType(GDT_Float32, value, nullptr, nullptr);
-  }
-  return NodataRange{value, value};
+  return features;
 }
 
-bool marked_as_signed(GDALRasterBand& band) {
-  // Asked for this item by name, GDAL 3.7 and later warn that it is obsolete.
-  return CSLFindString(band.GetMetadata("IMAGE_STRUCTURE"), "PIXELTYPE=SIGNEDBYTE") >= 0;
-}
-
-FeatureBand describe_band(GDALRasterBand& band, const std::string& path,
-                          const RasterOptions& options) {
-  const GDALDataType type = band.GetRasterDataType();
-  FeatureBand feature{
-      .number = band.GetBand(),
-      .description = band.GetDescription(),
-      .units = {band.GetScale(), band.GetOffset()},
-      .nodata = nodata_range(options.nodata_given ? options.nodata : declared_nodata(band), type),
-      .complex = GDALDataTypeIsComplex(type) != FALSE,
-      .signed_byte = type == GDT_Byte && marked_as_signed(band)};
-  if (!std::isnormal(feature.units.scale) || !std::isfinite(feature.units.offset)) {
-    throw Error(
-        fmt::format("band {} of {} declares scale {} and offset {}; correct them with "
-                    "gdal_translate -a_scale and -a_offset",
-                    feature.number, path, feature.units.scale, feature.units.offset));
-  }
-  if (band.GetColorInterpretation() == GCI_PaletteIndex && band.GetColorTable() != nullptr &&
-      options.bands.empty()) {
-    throw Error(
-        fmt::format("band {0} of {1} holds palette indices, which may not be measurements; "
-                    "pass -b {0} to cluster them as numbers, or cluster their colours after "
-                    "gdal_translate -expand rgb",
-                    feature.number, path));
-  }
-  return feature;
-}
-
-SampleType narrowest_type(GDALDataset& dataset, const std::vector<FeatureBand>& bands) {
+SampleType narrowest_type(const Catalog& catalog, const BandChoice& choice) {
   using enum SampleType;
   for (const SampleType candidate : {kUInt8, kUInt16, kInt16, kFloat32}) {
-    const auto fits = [&](const FeatureBand& band) {
-      if (band.complex && candidate != kFloat32) return false;
-      const GDALDataType type = dataset.GetRasterBand(band.number)->GetRasterDataType();
-      const GDALDataType values = band.signed_byte ? GDT_Int16 : GDALGetNonComplexDataType(type);
+    const auto fits = [&](std::size_t b) {
+      const InputBand& band = catalog.bands[b];
+      if (GDALDataTypeIsComplex(band.type) != FALSE && candidate != kFloat32) return false;
+      const GDALDataType values =
+          band.signed_byte ? GDT_Int16 : GDALGetNonComplexDataType(band.type);
       return GDALDataTypeIsConversionLossy(values, to_gdal(candidate)) == FALSE;
     };
-    if (std::ranges::all_of(bands, fits)) return candidate;
+    if (std::ranges::all_of(choice.features, fits)) return candidate;
   }
   return kFloat64;
 }
 
-std::optional<int> find_alpha(GDALDataset& dataset, Size block, const RasterOptions& options,
-                              Notes& notes, const Progress& progress) {
-  if (dataset.GetRasterCount() == 1) return std::nullopt;
-  for (GDALRasterBand* band : dataset.GetBands()) {
-    const int number = band->GetBand();
-    const bool chosen = std::ranges::count(options.bands, number) > 0;
-    if (band->GetColorInterpretation() != GCI_AlphaBand || chosen) continue;
-    if (!alpha_holds_data(*band, block, progress)) return number;
-    notes.push_back(fmt::format(
-        "band {} is marked as alpha, but its values are measurements; it is data, not a mask",
-        number));
+std::optional<TrueColor> find_true_color(const Catalog& catalog, const BandChoice& choice,
+                                         const std::vector<std::string>& given) {
+  const std::vector<std::size_t> named = find_bands(catalog, given, "--rgb");
+  TrueColor color{.ready_to_show = true};
+  if (!given.empty() && named.size() != color.bands.size()) {
+    throw UsageError("--rgb takes three bands: for red, green and blue");
   }
-  return std::nullopt;
+  for (std::size_t channel = 0; channel < color.bands.size(); ++channel) {
+    const auto feature = std::ranges::find_if(choice.features, [&](std::size_t b) {
+      return given.empty() ? catalog.bands[b].channel == channel : b == named[channel];
+    });
+    if (feature == choice.features.end()) {
+      if (given.empty()) return std::nullopt;
+      throw Error(fmt::format("--rgb: band {} is not among those classified", named[channel] + 1));
+    }
+    const InputBand& band = catalog.bands[*feature];
+    color.bands.at(channel) = static_cast<std::size_t>(feature - choice.features.begin());
+    color.ready_to_show = color.ready_to_show && band.type == GDT_Byte && band.units.scale == 1 &&
+                          band.channel == channel && band.kind != BandKind::kSpectral;
+  }
+  return color;
 }
 
-std::vector<int> choose_bands(int available, const RasterLayout& layout,
-                              const RasterOptions& options) {
-  std::vector<int> chosen = options.bands;
-  for (int band = 1; options.bands.empty() && band <= available; ++band) {
-    if (band != layout.alpha) chosen.push_back(band);
+/// One for each run of features from the same raster, and for each raster that only judges fill.
+std::vector<Layer> image_layers(const Catalog& catalog, const BandChoice& choice,
+                                const RasterOptions& options) {
+  std::vector<FillRule> fill(catalog.rasters.size());
+  if (!options.nodata_given) fill = find_fill(catalog, choice, options.nodata_rule);
+  std::vector<Layer> layers;
+  const auto begin_layer = [&](std::size_t raster) -> Layer& {
+    Layer& layer = layers.emplace_back();
+    layer.raster = catalog.rasters[raster];
+    layer.fill = std::exchange(fill[raster], {});
+    return layer;
+  };
+
+  for (std::size_t f = 0; f < choice.features.size(); ++f) {
+    const InputBand& band = catalog.bands[choice.features[f]];
+    if (f == 0 || catalog.bands[choice.features[f - 1]].raster != band.raster) {
+      begin_layer(band.raster).first_feature = f;
+    }
+    Layer& layer = layers.back();
+    layer.bands.push_back(layer_band(band, options.nodata_given ? options.nodata : band.nodata));
+    layer.heed_mask_of(band, !options.nodata_given);
+    for (const std::size_t alpha : choice.alphas) {
+      if (catalog.bands[alpha].raster == band.raster) layer.alpha = catalog.bands[alpha].number;
+    }
   }
-  if (const int last = std::ranges::max(chosen); last > available) {
-    throw Error(fmt::format("-b {}: {} has only {} band(s)", last, layout.path, available));
+  for (std::size_t raster = 0; raster < fill.size(); ++raster) {
+    // An image of which no band is chosen has no say in the others.
+    if (!fill[raster].bands.empty() && fill[raster].scope != FillRule::Scope::kAllBands) {
+      begin_layer(raster);
+    }
   }
-  if (chosen.size() > kMaxBands) {
-    throw Error(fmt::format("{} has {} bands, and the limit is {}; choose some with -b",
-                            layout.path, chosen.size(), kMaxBands));
-  }
-  return chosen;
+  return layers;
 }
 
-/// Bands whose masks say more than their nodata values and the alpha band do.
-std::vector<int> find_masks(GDALDataset& dataset, const std::vector<int>& chosen,
-                            const RasterOptions& options) {
-  std::vector<int> masked;
-  for (const int band : chosen) {
-    const int flags = dataset.GetRasterBand(band)->GetMaskFlags();
-    const bool whole_pixel_nodata = flags == (GMF_PER_DATASET | GMF_NODATA);
-    if (flags == GMF_PER_DATASET || (whole_pixel_nodata && !options.nodata_given)) return {band};
-    if (flags == 0) masked.push_back(band);
+MapGrid find_grid(RasterLayout& layout, const GridOptions& options, Notes& notes) {
+  if (!options.like.empty()) {
+    const Catalog like = read_catalog({{options.like}}, options.like, {}, notes);
+    layout.files.insert(like.files.begin(), like.files.end());
+    return choose_grid({&like.rasters.front()}, options);
   }
-  return masked;
+  std::vector<const InputRaster*> rasters;
+  for (const Layer& layer : layout.layers) {
+    if (!layer.bands.empty()) rasters.push_back(&layer.raster);
+  }
+  return choose_grid(rasters, options);
 }
 
-void note_unmatchable_nodata(const RasterOptions& options, SampleType type, Notes& notes) {
+/// Throws unless the layers that a pixel needs have a part of the map in common.
+void place_layers(RasterLayout& layout, Notes& notes) {
+  const MapGrid& grid = layout.grid;
+  const Box map{{0, 0}, {1.0 * grid.size().width, 1.0 * grid.size().height}};
+  std::vector<std::pair<const Layer*, Box>> placed;
+  std::size_t resampled = 0;
+  for (Layer& layer : layout.layers) {
+    const std::string& name = layer.raster.path;
+    layer.placement = Placement(grid.whole, grid.window, layer.raster.grid, name);
+    if (layer.bands.empty() && !layer.screen) continue;
+    const Box own = layer.placement.footprint();
+    if (!own.overlaps(map) || own.low.x > own.high.x || own.low.y > own.high.y) {
+      const bool cut = grid.window.size.pixels() != grid.whole.size.pixels();
+      throw Error(
+          fmt::format("{} does not overlap {}{}; inputs are stacked as bands, so mosaic "
+                      "neighbouring scenes first, with gdalbuildvrt",
+                      name, cut ? "the window of " : "", grid.reference));
+    }
+    for (const auto& [other, box] : placed) {
+      if (own.low.x > box.high.x || box.low.x > own.high.x || own.low.y > box.high.y ||
+          box.low.y > own.high.y) {
+        throw Error(fmt::format("{} does not overlap {}", name, other->raster.path));
+      }
+    }
+    placed.emplace_back(&layer, own);
+    resampled += layer.placement.is_shifted_copy() ? 0 : layer.bands.size();
+  }
+  if (resampled > 0 && !grid.resampled) {
+    notes.push_back(fmt::format("{} band(s) were brought to the grid of {}, by nearest neighbour",
+                                resampled, grid.reference));
+  }
+}
+
+void note_values(const RasterLayout& layout, const RasterOptions& options, Notes& notes) {
+  const auto has_complex = [](const Layer& layer) {
+    return std::ranges::any_of(layer.bands, &LayerBand::complex);
+  };
+  if (std::ranges::any_of(layout.layers, has_complex)) {
+    notes.emplace_back("complex samples are classified by their amplitude");
+  }
   if (!options.nodata) return;
+  const GDALDataType type = to_gdal(layout.type);
   int clamped = FALSE;
   int rounded = FALSE;
-  GDALAdjustValueToDataType(to_gdal(type), *options.nodata, &clamped, &rounded);
-  if (GDALDataTypeIsInteger(to_gdal(type)) != FALSE && (clamped != FALSE || rounded != FALSE)) {
+  GDALAdjustValueToDataType(type, *options.nodata, &clamped, &rounded);
+  if (GDALDataTypeIsInteger(type) != FALSE && (clamped != FALSE || rounded != FALSE)) {
     notes.push_back(fmt::format("--nodata {} matches no pixel, since the stored values are {}",
-                                *options.nodata, GDALGetDataTypeName(to_gdal(type))));
+                                *options.nodata, GDALGetDataTypeName(type)));
   }
 }
 
 }  // namespace
-
-std::vector<int> RasterLayout::band_numbers() const {
-  std::vector<int> numbers(bands.size());
-  std::ranges::transform(bands, numbers.begin(), &FeatureBand::number);
-  return numbers;
-}
 
 std::vector<BandUnits> RasterLayout::units() const {
   std::vector<BandUnits> all(bands.size());
@@ -159,38 +174,50 @@ std::vector<BandUnits> RasterLayout::units() const {
   return all;
 }
 
-RasterLayout describe_raster(const std::string& path, const RasterOptions& options, Notes& notes,
-                             const Progress& progress) {
-  const Dataset handle = open_raster(path, options.open_options, &notes);
-  GDALDataset& dataset = *handle;
-  const ReadSettings settings;
-  const GdalErrors errors("cannot read " + path, &notes);
-  RasterLayout layout;
-  layout.path = path;
-  layout.open_options = options.open_options;
-  layout.size = size_of(dataset);
-  layout.sources = find_sources(dataset);
-  require_whole_files(layout.sources);
-  layout.alpha = find_alpha(dataset, layout.sources.block, options, notes, progress);
+bool RasterLayout::has_fill(FillRule::Scope scope) const {
+  return std::ranges::any_of(layers, [scope](const Layer& layer) {
+    return !layer.fill.bands.empty() && layer.fill.scope == scope;
+  });
+}
 
-  const std::vector<int> chosen = choose_bands(dataset.GetRasterCount(), layout, options);
-  for (const int band : chosen) {
-    layout.bands.push_back(describe_band(*dataset.GetRasterBand(band), path, options));
+std::size_t RasterLayout::decoded_pixel_bytes() const {
+  double bytes = 0;
+  for (const Layer& layer : layers) {
+    const Point step = layer.placement.step();
+    bytes += step.x * step.y * static_cast<double>(layer.decoded_pixel_bytes());
   }
-  if (std::ranges::any_of(layout.bands, &FeatureBand::complex)) {
-    notes.emplace_back("complex samples are classified by their amplitude");
+  return static_cast<std::size_t>(std::ceil(bytes));
+}
+
+RasterLayout describe_rasters(const std::vector<std::string>& inputs, const RasterOptions& options,
+                              Notes& notes, const Model* model, const Progress& progress) {
+  RasterLayout layout;
+  layout.name = inputs.size() == 1
+                    ? inputs.front()
+                    : fmt::format("the stack from {} to {}", inputs.front(), inputs.back());
+  const Catalog catalog = read_catalog(list_input_files(inputs, options.subdatasets), layout.name,
+                                       options.open_options, notes);
+  const BandChoice choice = choose_bands(catalog, options, model, notes, progress);
+  layout.files = catalog.files;
+  layout.type = narrowest_type(catalog, choice);
+  layout.input_bands = catalog.bands.size();
+  layout.bands = describe_features(catalog, choice);
+  layout.nodata_rule = options.nodata_rule;
+  layout.true_color = find_true_color(catalog, choice, options.rgb);
+
+  layout.layers = image_layers(catalog, choice, options);
+  layout.grid = find_grid(layout, options.grid, notes);
+  if (options.mask_clouds)
+    std::ranges::move(cloud_layers(catalog), std::back_inserter(layout.layers));
+  if (!options.mask.empty()) {
+    const Layer& mask = layout.layers.emplace_back(mask_layer(options, layout.grid.whole, notes));
+    layout.files.insert(mask.raster.sources.files.begin(), mask.raster.sources.files.end());
+  } else if (!options.mask_layer.empty()) {
+    throw UsageError("--mask-layer needs --mask");
   }
-  layout.type = narrowest_type(dataset, layout.bands);
-  note_unmatchable_nodata(options, layout.type, notes);
-  layout.masked_bands = find_masks(dataset, chosen, options);
-  if (!options.nodata_given && !layout.alpha) layout.fill = find_fill(dataset, layout.sources);
-  layout.decoded_pixel_bytes =
-      layout.sources.shrink *
-      decoded_pixel_bytes(
-          dataset, std::max(chosen.size(), layout.fill.bands.size()) + (layout.alpha ? 1 : 0));
-  layout.holds_last_block = has_driver(dataset, "GTiff");
-  // A mask that cannot be read would otherwise pass for no mask.
-  errors.check();
+  place_layers(layout, notes);
+  plan_windows(layout);
+  note_values(layout, options, notes);
   return layout;
 }
 

@@ -1,54 +1,55 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "geocluster/core/model.hpp"
 #include "geocluster/core/progress.hpp"
-#include "geocluster/core/scaling.hpp"
-#include "geocluster/plugin/gdal/errors.hpp"
-#include "geocluster/plugin/gdal/sources.hpp"
-#include "geocluster/plugin/input/fill.hpp"
+#include "geocluster/plugin/input/layer.hpp"
+#include "geocluster/plugin/input/map_grid.hpp"
 #include "geocluster/plugin/input/raster_options.hpp"
+#include "geocluster/plugin/model/colors.hpp"
 
 namespace geocluster {
 
-/// The stored values from `low` to `high`.
-struct NodataRange {
-  double low = 0;
-  double high = 0;
-};
-
-struct FeatureBand {
-  int number = 0;  ///< In the file, from 1.
+struct FeatureBand : ModelBand {
+  std::string file;
   std::string description;
-  BandUnits units;
-  std::optional<NodataRange> nodata;
-  bool complex = false;      ///< Its amplitude is the sample.
-  bool signed_byte = false;  ///< GDAL 3.6 reads it as unsigned.
+  double weight = 1;
 };
 
-/// How a raster becomes samples. Bands, types, nodata, masks and fill are all settled here.
+/// How the inputs become samples. Bands, types, grids, nodata, masks and fill are all settled here.
 struct RasterLayout {
-  std::string path;
-  std::vector<std::string> open_options;
-  Size size;
-  Sources sources;
-  std::size_t decoded_pixel_bytes = 0;  ///< What GDAL decodes to give one pixel's samples.
-  bool holds_last_block = false;        ///< The driver keeps it decoded, apart from GDAL's cache.
+  std::string name;                       ///< Of the inputs, for messages.
+  std::set<std::filesystem::path> files;  ///< All that are read.
+  MapGrid grid;
+  Tiling tiling;  ///< The windows in which the map is read.
+  std::vector<Layer> layers;
 
   SampleType type = SampleType::kUInt8;
+  std::size_t input_bands = 0;  ///< Chosen or not.
   std::vector<FeatureBand> bands;
-  std::vector<int> masked_bands;  ///< Their GDAL masks apply.
-  std::optional<int> alpha;
-  FillRule fill;
+  NodataRule nodata_rule = NodataRule::kAny;
+  std::optional<TrueColor> true_color;
 
-  std::vector<int> band_numbers() const;
+  Size size() const { return grid.size(); }
   std::vector<BandUnits> units() const;
+  bool has_fill(FillRule::Scope scope) const;
   std::size_t sample_bytes() const { return bands.size() * size_of(type); }
+  /// For each pixel of a Piece.
+  std::size_t piece_bytes(const Layer& layer) const {
+    return layer.bands.size() * size_of(type) + 1;
+  }
+  /// What GDAL decodes to give one pixel of the map.
+  std::size_t decoded_pixel_bytes() const;
 };
 
-RasterLayout describe_raster(const std::string& path, const RasterOptions& options, Notes& notes,
-                             const Progress& progress = {});
+/// With a `model`, the bands are that model's.
+RasterLayout describe_rasters(const std::vector<std::string>& inputs, const RasterOptions& options,
+                              Notes& notes, const Model* model = nullptr,
+                              const Progress& progress = {});
 
 }  // namespace geocluster

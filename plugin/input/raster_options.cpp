@@ -2,26 +2,21 @@
 
 #include <cpl_string.h>
 
-#include <limits>
-
 #include "geocluster/core/error.hpp"
 
 namespace geocluster {
-namespace {
 
-std::vector<std::string> split_at_commas(std::string_view text) {
-  const CPLStringList pieces(
-      CSLTokenizeString2(std::string(text).c_str(), ",", CSLT_ALLOWEMPTYTOKENS));
-  if (pieces.empty()) throw UsageError("the value is empty");
-  return {pieces.List(), pieces.List() + pieces.size()};
+OptionValue bind_words(std::vector<std::string>& target) {
+  return {.repeatable = true, .set = [&target](std::string_view text) {
+            for (const std::string& word : split(text, ','))
+              target.push_back(CPLString(word).Trim());
+          }};
 }
-
-}  // namespace
 
 OptionValue bind_name_values(std::vector<std::string>& target) {
   const auto add = [&target](std::string_view text) {
     const std::size_t before = target.size();
-    for (const std::string& piece : split_at_commas(text)) {
+    for (const std::string& piece : split(text, ',')) {
       if (piece.find('=') != std::string::npos) {
         target.push_back(piece);
       } else if (target.size() > before) {
@@ -35,12 +30,6 @@ OptionValue bind_name_values(std::vector<std::string>& target) {
 }
 
 OptionTable declare_options(RasterOptions& options) {
-  const auto add_bands = [&options](std::string_view text) {
-    for (const std::string& band : split_at_commas(text)) {
-      options.bands.push_back(
-          static_cast<int>(parse_integer(band, 1, std::numeric_limits<int>::max())));
-    }
-  };
   const auto set_nodata = [&options](std::string_view text) {
     options.nodata_given = true;
     options.nodata = parse_real(text);
@@ -51,18 +40,41 @@ OptionTable declare_options(RasterOptions& options) {
   return {
       {.name = "band",
        .aliases = {"-b"},
-       .placeholder = "N[,N...]",
-       .help = "Bands to use, counted from 1. Default: all but alpha.",
-       .value = {.repeatable = true, .set = add_bands}},
+       .placeholder = "BAND[,BAND...]",
+       .help =
+           "Bands to use: numbers, counted from 1 through all inputs, names such as B04 or red, "
+           "or ranges such as 2-8. Default: all but alpha and quality bands.",
+       .value = bind_words(options.bands)},
+      {.name = "subdataset",
+       .placeholder = "NAME[,NAME...]",
+       .help = "Variables to stack from a netCDF or HDF file. Each time step is a band.",
+       .value = bind_words(options.subdatasets)},
       {.name = "nodata",
        .placeholder = "V|none",
        .help = "Stored value that marks missing data, in place of the declared nodata and of any "
                "assumed fill. Masks, alpha, NaN and infinities still apply.",
        .value = {.set = set_nodata}},
+      {.name = "nodata-rule",
+       .placeholder = "RULE",
+       .help = "Leave a pixel out if any band is nodata, or only if all are. With all, the nodata "
+               "value of the other pixels counts as a measurement.",
+       .value = bind::choice(options.nodata_rule, {"any", "all"})},
+      {.name = "mask",
+       .placeholder = "FILE",
+       .help = "Classify only inside these polygons, or where this raster is neither 0 nor nodata. "
+               "Any grid and coordinate system will do.",
+       .value = bind::text(options.mask)},
+      {.name = "mask-layer",
+       .placeholder = "NAME",
+       .help = "The layer of a vector mask that has several.",
+       .value = bind::text(options.mask_layer)},
+      {.name = "mask-clouds",
+       .help = "Leave out clouds and their shadows, by Sentinel-2's SCL or Landsat's QA_PIXEL.",
+       .value = bind::flag(options.mask_clouds)},
       {.name = "open-option",
        .aliases = {"-oo", "--oo"},
        .placeholder = "NAME=VALUE",
-       .help = "GDAL open option for the input.",
+       .help = "GDAL open option for the inputs.",
        .value = bind_name_values(options.open_options)},
   };
 }

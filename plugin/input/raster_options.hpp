@@ -1,25 +1,43 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "geocluster/core/option.hpp"
+#include "geocluster/plugin/input/grid_options.hpp"
 
 namespace geocluster {
 
-/// Which values of a raster become samples.
+/// In how many of its bands a pixel must be nodata to be left out.
+enum class NodataRule : std::uint8_t { kAny, kAll };
+
+/// Which values of the inputs become samples.
 struct RasterOptions {
-  std::vector<int> bands;  ///< Counted from 1. Empty for all but alpha.
-  /// If set, `nodata` replaces what the file declares, and no fill is assumed.
+  std::vector<std::string> bands;  ///< Numbers, names or ranges. Empty for the usual ones.
+  std::vector<double> weights;     ///< Of each of those, or empty. Weight 0 leaves a band out.
+  std::vector<std::string> rgb;    ///< The bands that colour the classes.
+  std::vector<std::string> subdatasets;
+  std::vector<std::string> open_options;
+
+  /// If set, `nodata` replaces what the files declare, and no fill is assumed.
   bool nodata_given = false;
   std::optional<double> nodata;
-  std::vector<std::string> open_options;
+  NodataRule nodata_rule = NodataRule::kAny;
+  std::string mask;
+  std::string mask_layer;
+  bool mask_clouds = false;
+
+  GridOptions grid;
 };
 
+/// All but the weights, the colours and the grid, which the help lists elsewhere.
 OptionTable declare_options(RasterOptions& options);
 
-/// Binds a repeatable option that takes GDAL's NAME=VALUE, alone or joined by commas.
+/// Binds a repeatable option that takes words, alone or joined by commas.
+OptionValue bind_words(std::vector<std::string>& target);
+/// The same for GDAL's NAME=VALUE.
 OptionValue bind_name_values(std::vector<std::string>& target);
 
 }  // namespace geocluster

@@ -6,8 +6,8 @@
 
 namespace geocluster {
 
-/// Classifies a raster, file to file. If it throws, no output has been created or changed.
-/// GDAL's drivers must be registered.
+/// Classifies a stack of rasters, file to file. If it throws, no output has been created or
+/// changed. GDAL's drivers must be registered.
 Report classify(const ClassifyOptions& options, const Progress& progress = {});
 
 }  // namespace geocluster

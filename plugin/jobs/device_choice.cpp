@@ -19,18 +19,16 @@ constexpr double kCudaStopSeconds = 0.12;
 
 }  // namespace
 
-bool gpu_pays_off(const RasterLayout& layout, const KMeansPlan& fit, int threads) {
-  const auto pixels = static_cast<double>(layout.size.pixels());
-  const std::size_t likely_iterations = fit.given_centers ? 20 : 3;
-  const std::size_t passes =
-      1 + (fit.on_all ? std::min(fit.on_all->max_iterations, likely_iterations) : 0);
+bool gpu_pays_off(const RasterLayout& layout, const Workload& work, int threads) {
+  const auto pixels = static_cast<double>(layout.size().pixels());
+  const std::size_t features = work.projected > 0 ? work.projected : layout.bands.size();
   // Choosing the best score costs about four bands more, and tallying about eight centres more.
-  const auto per_sample = static_cast<double>((fit.k + 8) * (layout.bands.size() + 4));
+  const auto per_sample = static_cast<double>((work.clusters + 8) * (features + 4));
   const double samples =
-      pixels * static_cast<double>(passes) + 20 * static_cast<double>(fit.sample_size);
+      pixels * static_cast<double>(work.passes) + 20 * static_cast<double>(work.drawn);
 
   const double on_cpu = samples * per_sample / (kMultiplyAddsPerThreadSecond * threads);
-  const double decoding = pixels * static_cast<double>(layout.decoded_pixel_bytes) /
+  const double decoding = pixels * static_cast<double>(layout.decoded_pixel_bytes()) /
                           (kDecodedBytesPerThreadSecond * threads);
   return on_cpu > std::max(0.0, kCudaStartSeconds - decoding) + kCudaStopSeconds;
 }

@@ -4,15 +4,15 @@
 #include <optional>
 
 #include "geocluster/core/device.hpp"
-#include "geocluster/core/kmeans.hpp"
 #include "geocluster/plugin/input/raster_layout.hpp"
+#include "geocluster/plugin/jobs/workload.hpp"
 
 namespace geocluster {
 
 enum class DeviceChoice : std::uint8_t { kAuto, kCpu, kCuda };
 
 /// Whether a GPU would save more time than it takes to start and stop.
-bool gpu_pays_off(const RasterLayout& layout, const KMeansPlan& fit, int threads);
+bool gpu_pays_off(const RasterLayout& layout, const Workload& work, int threads);
 
 /// Starts a GPU in the background, so that decoding goes on meanwhile. If there is none, kAuto
 /// gives the CPU, and kCuda an Error from the future.

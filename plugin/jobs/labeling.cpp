@@ -1,65 +1,173 @@
 #include "geocluster/plugin/jobs/labeling.hpp"
 
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <cmath>
+#include <list>
+
+#include "geocluster/core/labeler.hpp"
+#include "geocluster/plugin/jobs/stopwatch.hpp"
+#include "geocluster/plugin/output/class_areas.hpp"
+#include "geocluster/plugin/output/tiled_raster.hpp"
 
 namespace geocluster {
 namespace {
 
-struct PaintedWindow {
-  std::size_t index = 0;
-  std::vector<std::byte> pixels;
-};
+using Pixels = std::vector<std::byte>;
 
-/// The class id of each pixel of `window`, or 0 where there is no sample.
-std::vector<std::byte> paint(const LabeledBlock& block, const Model& model, const Window& window,
-                             int raster_width) {
-  return with_type(class_type(model.class_ids.size()), [&]<typename T>() {
-    std::vector<std::byte> pixels(window.size.pixels() * sizeof(T));
-    const auto width = static_cast<std::uint64_t>(raster_width);
-    const Label* labels = block.labels.data();
-    for (const IndexRun& run : block.indices) {
-      const int x = static_cast<int>(run.first % width) - window.x;
-      const int y = static_cast<int>(run.first / width) - window.y;
-      T* target = reinterpret_cast<T*>(pixels.data()) + Size{window.size.width, y}.pixels() + x;
-      std::transform(
-          labels, labels + run.count, target,
-          [ids = model.class_ids.data()](Label label) { return static_cast<T>(ids[label]); });
-      labels += run.count;
-    }
-    return pixels;
-  });
+/// A window with `shade(value)` at each sample's pixel, and `nodata` elsewhere.
+template <typename T, typename Value, typename Shade>
+Pixels paint(const Window& window, int raster_width, std::span<const IndexRun> indices,
+             const Value* values, T nodata, const Shade& shade) {
+  Pixels bytes(window.size.pixels() * sizeof(T));
+  T* pixels = reinterpret_cast<T*>(bytes.data());
+  if (nodata != 0) std::fill_n(pixels, window.size.pixels(), nodata);
+  const auto width = static_cast<std::uint64_t>(raster_width);
+  for (const IndexRun& run : indices) {
+    const int x = static_cast<int>(run.first % width) - window.x;
+    const int y = static_cast<int>(run.first / width) - window.y;
+    std::transform(values, values + run.count, pixels + Size{window.size.width, y}.pixels() + x,
+                   [shade](Value value) { return static_cast<T>(shade(value)); });
+    values += run.count;
+  }
+  return bytes;
 }
+
+/// The map, and the rasters that say how well each pixel fits its class.
+class Outputs {
+ public:
+  /// One window of each raster, the map first.
+  struct Painted {
+    std::size_t index = 0;
+    std::vector<Pixels> rasters;
+  };
+
+  Outputs(const LabelTargets& targets, const Labeler& labeler, Report& report)
+      : layout_(report.input),
+        labeler_(labeler),
+        id_type_(class_type(report.model.largest_id())),
+        map_(targets.map.file, targets.map.name, layout_.grid, id_type_, "class", report.notes),
+        areas_(map_.dataset(), labeler.rejected() + 1U),
+        counts_(std::vector<std::uint64_t>(labeler.rejected() + 1U)) {
+    for (const ModelClass& entry : report.model.classes) ids_.push_back(entry.id);
+    ids_.push_back(0);
+    map_.change_band([&](GDALRasterBand& band) { return set_colors(band, report.classes); });
+    const auto add = [&](const auto& target, const char* description, Measure measure) {
+      if (!target) return;
+      measures_.push_back(measure);
+      rasters_.emplace_back(target->file, target->name, layout_.grid, SampleType::kFloat32,
+                            description, report.notes);
+    };
+    add(targets.distance, "distance", &Labeler::distance);
+    add(targets.confidence, "confidence", &Labeler::confidence);
+  }
+
+  bool needs_samples() const { return !labeler_.keeps_nearest() || !measures_.empty(); }
+
+  /// Thread-safe.
+  Painted paint_window(std::size_t index, LabeledBlock block) {
+    std::vector<double> squares;
+    if (needs_samples()) squares = labeler_.refine(block.samples.view(), block.labels);
+    if (!labeler_.keeps_nearest()) {
+      std::vector<std::uint64_t>& counts = counts_.local();
+      for (const Label label : block.labels) ++counts[label];
+    }
+    areas_.add(block);
+
+    const Window window = layout_.tiling[index];
+    const int width = layout_.size().width;
+    Painted painted{index, {}};
+    painted.rasters.push_back(with_type(id_type_, [&]<typename T>() {
+      return paint(window, width, block.indices, block.labels.data(), T{0},
+                   [ids = ids_.data()](Label label) { return ids[label]; });
+    }));
+    for (const Measure measure : measures_) {
+      painted.rasters.push_back(
+          paint(window, width, block.indices, squares.data(), NAN,
+                [&](double squared) { return (labeler_.*measure)(squared); }));
+    }
+    return painted;
+  }
+
+  void write(const Painted& painted) {
+    auto pixels = painted.rasters.begin();
+    map_.write(layout_.tiling[painted.index], *pixels++);
+    for (TiledRaster& raster : rasters_) raster.write(layout_.tiling[painted.index], *pixels++);
+  }
+
+  /// `nearest` counts the samples by their nearest centres.
+  void close(const std::vector<std::uint64_t>& nearest, Report& report) {
+    const auto count = [&](std::size_t label) {
+      std::uint64_t sum = 0;
+      for (const std::vector<std::uint64_t>& counts : counts_) sum += counts[label];
+      return sum;
+    };
+    report.rejected = count(labeler_.rejected());
+    for (LegendEntry& entry : report.classes) {
+      entry.count = labeler_.keeps_nearest() ? nearest[entry.cluster] : count(entry.cluster);
+      entry.area = areas_.square_meters(entry.cluster, entry.count);
+    }
+    std::vector<int> numbers(layout_.bands.size());
+    std::ranges::transform(layout_.bands, numbers.begin(), &FeatureBand::number);
+    map_.change_band([&](GDALRasterBand& band) {
+      return std::max(set_category_names(band, report.classes),
+                      set_attribute_table(band, report.classes, numbers));
+    });
+    map_.close();
+    for (TiledRaster& raster : rasters_) raster.close();
+  }
+
+ private:
+  using Measure = double (Labeler::*)(double) const;
+
+  const RasterLayout& layout_;
+  const Labeler& labeler_;
+  std::vector<ClassId> ids_;  ///< Of each label.
+  SampleType id_type_;
+  TiledRaster map_;
+  std::vector<Measure> measures_;
+  std::list<TiledRaster> rasters_;  ///< Of each measure.
+  ClassAreas areas_;
+  tbb::enumerable_thread_specific<std::vector<std::uint64_t>> counts_;
+};
 
 }  // namespace
 
-Tally label_raster(SampleStore& store, const SampleSpace& space, const Model& model,
-                   const Tiling& tiling, ClassAreas& areas, ClassRaster& output,
-                   const Progress& progress) {
+void label_raster(Assigner& assigner, const LabelTargets& targets, Report& report,
+                  const Progress& progress) {
+  Stopwatch stopwatch;
+  const Features features(report.model.preprocessing, report.input.units());
+  const Labeler labeler(report.model, features);
+  report.classes = make_legend(report.model);
+  Outputs outputs(targets, labeler, report);
+
+  const std::size_t windows = report.input.tiling.count();
   std::size_t next = 0;
   const auto count_off = [&](tbb::flow_control& control) {
-    if (next == tiling.count()) control.stop();
+    if (next == windows) control.stop();
     return next++;
   };
   const auto label = [&](std::size_t index) {
-    const LabeledBlock block = store.labels(index);
-    areas.add(block);
-    return PaintedWindow{index, paint(block, model, tiling[index], tiling.raster.width)};
+    return outputs.paint_window(index, assigner.assign(index, outputs.needs_samples()));
   };
-  const auto write = [&](const PaintedWindow& window) {
-    output.write(tiling[window.index], window.pixels);
-    progress.report(static_cast<double>(window.index + 1) / static_cast<double>(tiling.count()));
+  const auto write = [&](const Outputs::Painted& painted) {
+    outputs.write(painted);
+    progress.report(static_cast<double>(painted.index + 1) / static_cast<double>(windows));
   };
-
   using enum tbb::filter_mode;
-  store.begin_pass(space, model.centers);
   tbb::parallel_pipeline(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
                          tbb::make_filter<void, std::size_t>(serial_in_order, count_off) &
-                             tbb::make_filter<std::size_t, PaintedWindow>(parallel, label) &
-                             tbb::make_filter<PaintedWindow, void>(serial_in_order, write));
-  return store.end_pass();
+                             tbb::make_filter<std::size_t, Outputs::Painted>(parallel, label) &
+                             tbb::make_filter<Outputs::Painted, void>(serial_in_order, write));
+
+  const Assigner::Totals totals = assigner.finish();
+  report.objective = totals.squared_error * features.distance_unit();
+  report.seconds.label = stopwatch.lap();
+  outputs.close(totals.counts, report);
+  report.seconds.write = stopwatch.lap();
 }
 
 }  // namespace geocluster

@@ -1,15 +1,29 @@
 #pragma once
 
-#include "geocluster/core/model.hpp"
-#include "geocluster/core/sample_store.hpp"
-#include "geocluster/plugin/output/class_areas.hpp"
-#include "geocluster/plugin/output/class_raster.hpp"
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "geocluster/plugin/jobs/assigner.hpp"
+#include "geocluster/plugin/jobs/report.hpp"
 
 namespace geocluster {
 
-/// Labels every window in parallel, writes them in order, and returns the tally of all pixels.
-Tally label_raster(SampleStore& store, const SampleSpace& space, const Model& model,
-                   const Tiling& tiling, ClassAreas& areas, ClassRaster& output,
-                   const Progress& progress);
+/// Where to write a GeoTIFF, and what messages call it.
+struct RasterTarget {
+  std::filesystem::path file;
+  std::string name;
+};
+
+struct LabelTargets {
+  RasterTarget map;
+  std::optional<RasterTarget> distance;
+  std::optional<RasterTarget> confidence;
+};
+
+/// Labels every window in parallel by the report's model, and writes them in order. Gives the
+/// report its classes, objective and timings.
+void label_raster(Assigner& assigner, const LabelTargets& targets, Report& report,
+                  const Progress& progress);
 
 }  // namespace geocluster

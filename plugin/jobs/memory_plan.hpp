@@ -2,23 +2,23 @@
 
 #include <cstddef>
 
-#include "geocluster/core/kmeans.hpp"
 #include "geocluster/plugin/input/raster_layout.hpp"
+#include "geocluster/plugin/jobs/workload.hpp"
 
 namespace geocluster {
 
 /// How a job spends its memory budget. None of it affects the result.
 struct MemoryPlan {
-  Tiling tiling;
   int threads = 1;
   std::size_t gdal_cache_bytes = 0;
-  std::size_t open_sources = 0;       ///< Of a virtual raster, in all threads together.
+  std::size_t open_sources = 0;  ///< Of a virtual raster, in all threads together.
+  std::size_t shared_piece_bytes = 0;
   std::size_t kept_sample_bytes = 0;  ///< Samples beyond this are decoded again for each pass.
 };
 
 /// Pays for the fit first, then for as many of `threads` as it can, and keeps samples in the rest.
 /// Throws an Error that names the memory needed if not even one thread fits.
 MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layout,
-                       const KMeansPlan& fit);
+                       const Workload& work);
 
 }  // namespace geocluster

@@ -1,63 +1,126 @@
 #include "geocluster/plugin/jobs/report.hpp"
 
-#include <fmt/format.h>
-
-#include <cerrno>
-#include <fstream>
-#include <nlohmann/json.hpp>
-#include <system_error>
-
-#include "geocluster/core/error.hpp"
+#include "geocluster/plugin/gdal/text_file.hpp"
 
 namespace geocluster {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json to_json(const FeatureBand& band) {
-  return {{"band", band.number},
-          {"description", band.description},
-          {"scale", band.units.scale},
-          {"offset", band.units.offset}};
+Json bands_of(const Report& report) {
+  Json bands = Json::array();
+  for (const FeatureBand& band : report.input.bands) {
+    bands.push_back({{"band", band.number},
+                     {"file", band.file},
+                     {"name", band.name},
+                     {"description", band.description},
+                     {"scale", band.units.scale},
+                     {"offset", band.units.offset},
+                     {"weight", report.model.preprocessing.weights[bands.size()]}});
+  }
+  return bands;
 }
 
-Json to_json(const LegendEntry& entry) {
-  const auto [red, green, blue] = entry.color;
-  return {{"id", entry.id},
-          {"name", entry.name},
-          {"color", fmt::format("#{:02x}{:02x}{:02x}", red, green, blue)},
-          {"count", entry.count},
-          {"area_m2", entry.area ? Json(*entry.area) : Json()},
-          {"center", entry.center}};
+Json classes_of(const Report& report) {
+  Json classes = Json::array();
+  for (const LegendEntry& entry : report.classes) {
+    classes.push_back({{"id", entry.id},
+                       {"name", entry.name},
+                       {"color", to_hex(entry.color)},
+                       {"count", entry.count},
+                       {"area_m2", or_null(entry.area)},
+                       {"center", entry.center}});
+  }
+  return classes;
 }
 
-template <typename T>
-Json to_json(const std::vector<T>& items) {
-  Json array = Json::array();
-  for (const T& item : items) array.push_back(to_json(item));
-  return array;
+Json candidates_of(const Report& report) {
+  const double to_all =
+      static_cast<double>(report.samples) * report.length_unit * report.length_unit;
+  Json candidates = Json::array();
+  for (const Candidate& candidate : report.fit.candidates) {
+    candidates.push_back({{"k", candidate.k},
+                          {"silhouette", candidate.silhouette},
+                          {"calinski_harabasz", candidate.calinski_harabasz},
+                          {"davies_bouldin", candidate.davies_bouldin},
+                          {"squared_error", candidate.mean_squared_error * to_all}});
+  }
+  return candidates;
+}
+
+Json to_json(const IsodataEvent& event, const char* stage, const Report& report) {
+  constexpr std::array kKindNames{"deletion", "split", "merge"};
+  Json json{{"type", name_of(event.kind, kKindNames)},
+            {"stage", stage},
+            {"iteration", event.iteration},
+            {"samples", event.samples}};
+  if (event.kind == IsodataEvent::Kind::kMerge)
+    json["distance"] = event.length * report.length_unit;
+  if (event.kind == IsodataEvent::Kind::kSplit) {
+    json["deviation"] = event.length * report.length_unit;
+    if (report.variance_shares.empty()) {
+      json["band"] = report.input.bands[event.band].number;
+    } else {
+      json["component"] = event.band + 1;
+    }
+  }
+  json["classes_after"] = event.clusters_after;
+  return json;
+}
+
+Json to_json(const IsodataCourse& course, const Report& report) {
+  Json events = Json::array();
+  for (const IsodataEvent& event : course.on_sample)
+    events.push_back(to_json(event, "sample", report));
+  for (const IsodataEvent& event : course.on_all) events.push_back(to_json(event, "all", report));
+  const IsodataRules& rules = course.rules;
+  return {{"min_classes", rules.min_clusters},
+          {"max_classes", rules.max_clusters},
+          {"min_class_size", static_cast<std::uint64_t>(rules.min_size)},
+          {"split_deviation", rules.split_deviation * report.length_unit},
+          {"split_offset", rules.split_offset},
+          {"merge_distance", rules.merge_distance * report.length_unit},
+          {"max_merges", rules.max_merges},
+          {"cycled", course.cycled},
+          {"events", events}};
 }
 
 Json to_json(const Report& report) {
-  const LloydResult& last_stage = report.fit.last_stage;
+  const Model& model = report.model;
+  const Fit& fit = report.fit;
+  const bool fitted = report.model_file.empty();
+  const bool cut_short = fit.isodata && fit.isodata->cut_short;
+  const DroppedPixels& dropped = report.dropped;
   const StageSeconds& seconds = report.seconds;
   return {{"version", GEOCLUSTER_VERSION},
-          {"input", report.input.path},
-          {"method", "kmeans"},
+          {"inputs", report.inputs},
+          {"model", fitted ? Json() : Json(report.model_file)},
+          {"method", name_of(model.method, kMethodNames)},
           {"device", report.device},
           {"threads", report.threads},
-          {"seed", report.plan.seed},
-          {"bands", to_json(report.input.bands)},
-          {"scale", report.standardized ? "standard" : "none"},
-          {"pixels", report.input.size.pixels()},
+          {"seed", report.seed},
+          {"bands", bands_of(report)},
+          {"scale", model.preprocessing.deviations.empty() ? "none" : "standard"},
+          {"metric", name_of(model.preprocessing.metric, kMetricNames)},
+          {"pca_variance", report.variance_shares},
+          {"labeling", name_of(model.rule.labeling, kLabelingNames)},
+          {"pixels", report.input.size().pixels()},
           {"samples", report.samples},
-          {"fitted_samples", report.fit.fitted_samples},
-          {"restarts", report.plan.restarts},
-          {"iterations", last_stage.changes.size()},
-          {"converged", last_stage.converged},
-          {"changes", last_stage.changes},
+          {"dropped",
+           {{"mask", dropped.mask},
+            {"nodata", dropped.nodata},
+            {"fill", dropped.fill},
+            {"clouds", dropped.clouds}}},
+          {"partly_nodata", dropped.partial},
+          {"rejected", report.rejected},
+          {"k", fitted ? fit.k : model.classes.size()},
+          {"candidates", candidates_of(report)},
+          {"fitted_samples", fit.fitted_samples},
+          {"restarts", fit.restarts},
+          {"iterations", fit.last_stage.changes.size()},
+          {"converged", !fitted || (fit.last_stage.converged && !cut_short)},
+          {"changes", fit.last_stage.changes},
+          {"isodata", fit.isodata ? to_json(*fit.isodata, report) : Json()},
           {"objective", report.objective},
-          {"classes", to_json(report.classes)},
+          {"classes", classes_of(report)},
           {"notes", report.notes},
           {"seconds",
            {{"read", seconds.read},
@@ -71,13 +134,7 @@ Json to_json(const Report& report) {
 
 void write_report(const Report& report, const std::filesystem::path& file,
                   const std::string& name) {
-  std::ofstream stream(file);
-  // File names and band descriptions need not be UTF-8.
-  stream << to_json(report).dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-  stream.close();
-  if (!stream) {
-    throw Error(fmt::format("cannot write {}: {}", name, std::generic_category().message(errno)));
-  }
+  write_json(to_json(report), file, name);
 }
 
 }  // namespace geocluster

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "geocluster/core/kmeans.hpp"
+#include <functional>
+
+#include "geocluster/core/fit_plan.hpp"
 #include "geocluster/core/sample_store.hpp"
 #include "geocluster/core/statistics.hpp"
 #include "geocluster/plugin/input/raster_source.hpp"
@@ -11,11 +13,21 @@ namespace geocluster {
 struct Survey {
   Statistics statistics;
   SampleBuffer sample;
+  DroppedPixels dropped;
 };
 
-/// Decodes the raster once, in parallel, and offers each block to `store` on the way.
-/// Throws if the pixels cannot be classified.
-Survey survey_raster(const RasterSource& source, const KMeansPlan& plan, SampleStore& store,
-                     Notes& notes, const Progress& progress);
+/// Offers `store` each of its blocks, as `read` gives them, in parallel. Returns their statistics.
+Statistics load_store(SampleStore& store, std::size_t bands,
+                      const std::function<SampleBlock(std::size_t)>& read,
+                      const Progress& progress);
+
+/// Decodes the raster once, and loads `store` on the way. Throws if the pixels cannot be
+/// classified.
+Survey survey_raster(const RasterSource& source, const FitPlan& plan, SampleStore& store,
+                     const Progress& progress);
+
+void require_valid_pixels(const RasterLayout& layout, std::uint64_t valid,
+                          const DroppedPixels& dropped);
+void require_within_limits(const RasterLayout& layout, const Statistics& statistics);
 
 }  // namespace geocluster

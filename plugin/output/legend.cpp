@@ -1,66 +1,46 @@
 #include "geocluster/plugin/output/legend.hpp"
 
 #include <fmt/format.h>
-
-#include <algorithm>
-#include <cmath>
+#include <gdal_rat.h>
 
 namespace geocluster {
-namespace {
-
-/// Lightness rises with the id, as the classes do. Hue turns by the golden angle, so that classes
-/// of like brightness look unlike.
-Color class_color(std::size_t rank, std::size_t classes) {
-  const double lightness =
-      0.2 + 0.65 * (static_cast<double>(rank) + 0.5) / static_cast<double>(classes);
-  const double hue = 12 * (0.6 + 0.618034 * static_cast<double>(rank));
-  const double chroma = 0.6 * std::min(lightness, 1 - lightness);
-  const auto channel = [&](double phase) {
-    const double sector = std::fmod(phase + hue, 12);
-    const double level =
-        lightness - chroma * std::clamp(std::min(sector - 3, 9 - sector), -1.0, 1.0);
-    return static_cast<std::uint8_t>(std::lround(255 * level));
-  };
-  return {channel(0), channel(8), channel(4)};
-}
-
-}  // namespace
 
 Legend make_legend(const Model& model) {
-  Legend legend(model.class_ids.size());
-  for (std::size_t cluster = 0; cluster < legend.size(); ++cluster) {
-    const ClassId id = model.class_ids[cluster];
-    legend[id - 1U] = {.id = id,
-                       .cluster = cluster,
-                       .name = fmt::format("Class {}", id),
-                       .color = class_color(id - 1U, legend.size()),
-                       .center = model.center_in_input_units(cluster),
-                       .count = 0,
-                       .area = std::nullopt};
+  Legend legend;
+  for (const std::size_t cluster : model.in_order_of_id()) {
+    const ModelClass& entry = model.classes[cluster];
+    legend.push_back({entry.id, cluster, entry.name, entry.color, model.input_center(entry)});
   }
   return legend;
 }
 
-GDALColorTable color_table(const Legend& legend) {
+SampleType class_type(std::size_t largest) {
+  return largest <= 255 ? SampleType::kUInt8 : SampleType::kUInt16;
+}
+
+CPLErr set_colors(GDALRasterBand& band, const Legend& legend) {
   GDALColorTable table;
   const GDALColorEntry transparent{0, 0, 0, 0};
   table.SetColorEntry(0, &transparent);
   for (const LegendEntry& entry : legend) {
-    const GDALColorEntry color{entry.color.red, entry.color.green, entry.color.blue, 255};
+    const GDALColorEntry color{entry.color[0], entry.color[1], entry.color[2], 255};
     table.SetColorEntry(entry.id, &color);
   }
-  return table;
+  return band.SetColorTable(&table);
 }
 
-CPLStringList category_names(const Legend& legend) {
+CPLErr set_category_names(GDALRasterBand& band, const Legend& legend) {
   CPLStringList names;
   names.AddString("No data");
-  for (const LegendEntry& entry : legend) names.AddString(entry.name.c_str());
-  return names;
+  for (const LegendEntry& entry : legend) {
+    while (names.size() < entry.id) names.AddString("");
+    names.AddString(entry.name.c_str());
+  }
+  return band.SetCategoryNames(names.List());
 }
 
-GDALDefaultRasterAttributeTable attribute_table(const Legend& legend,
-                                                const std::vector<int>& band_numbers) {
+CPLErr set_attribute_table(GDALRasterBand& band, const Legend& legend,
+                           const std::vector<int>& band_numbers) {
   GDALDefaultRasterAttributeTable table;
   table.SetTableType(GRTT_THEMATIC);
   table.SetRowCount(static_cast<int>(legend.size()));
@@ -68,7 +48,8 @@ GDALDefaultRasterAttributeTable attribute_table(const Legend& legend,
                               GDALRATFieldUsage usage, auto value_of) {
     const int column = table.GetColumnCount();
     table.CreateColumn(name.c_str(), type, usage);
-    for (const LegendEntry& entry : legend) table.SetValue(entry.id - 1, column, value_of(entry));
+    int row = 0;
+    for (const LegendEntry& entry : legend) table.SetValue(row++, column, value_of(entry));
   };
 
   using Entry = const LegendEntry&;
@@ -77,9 +58,9 @@ GDALDefaultRasterAttributeTable attribute_table(const Legend& legend,
   add_column("Count", GFT_Real, GFU_PixelCount,
              [](Entry e) { return static_cast<double>(e.count); });
   add_column("Name", GFT_String, GFU_Name, [](Entry e) { return e.name.c_str(); });
-  add_column("Red", GFT_Integer, GFU_Red, [](Entry e) { return int{e.color.red}; });
-  add_column("Green", GFT_Integer, GFU_Green, [](Entry e) { return int{e.color.green}; });
-  add_column("Blue", GFT_Integer, GFU_Blue, [](Entry e) { return int{e.color.blue}; });
+  add_column("Red", GFT_Integer, GFU_Red, [](Entry e) { return int{e.color[0]}; });
+  add_column("Green", GFT_Integer, GFU_Green, [](Entry e) { return int{e.color[1]}; });
+  add_column("Blue", GFT_Integer, GFU_Blue, [](Entry e) { return int{e.color[2]}; });
   if (legend.front().area) {
     add_column("Area_m2", GFT_Real, GFU_Generic, [](Entry e) { return e.area.value_or(0); });
   }
@@ -87,7 +68,7 @@ GDALDefaultRasterAttributeTable attribute_table(const Legend& legend,
     add_column(fmt::format("Center_{}", band_numbers[b]), GFT_Real, GFU_Generic,
                [b](Entry e) { return e.center[b]; });
   }
-  return table;
+  return band.SetDefaultRAT(&table);
 }
 
 }  // namespace geocluster

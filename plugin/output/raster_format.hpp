@@ -22,7 +22,7 @@ class RasterFormat {
   RasterFormat(const std::string& name, const std::filesystem::path& output,
                std::vector<std::string> creation_options);
 
-  /// Whether a ClassRaster is already in this format.
+  /// Whether a TiledRaster is already in this format.
   bool is_native() const;
 
   /// Copies a class map into this format, and reads it back to be sure that it is the same map.

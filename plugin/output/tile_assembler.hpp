@@ -31,7 +31,7 @@ class TileAssembler {
     std::uint64_t arrived = 0;
   };
 
-  void add_to_tile(int column, int row, const Window& window, std::span<const std::byte> pixels);
+  void add_to_tile(std::size_t index, const Window& window, std::span<const std::byte> pixels);
 
   Tiling tiles_;
   std::size_t pixel_bytes_;

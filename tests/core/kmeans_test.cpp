@@ -1,5 +1,3 @@
-#include "geocluster/core/kmeans.hpp"
-
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 
@@ -7,9 +5,9 @@
 #include <set>
 
 #include "geocluster/core/cpu/cpu_device.hpp"
-#include "geocluster/core/reservoir.hpp"
 #include "geocluster/core/seeding.hpp"
 #include "geocluster/tests/support/back_ends.hpp"
+#include "geocluster/tests/support/fitting.hpp"
 #include "geocluster/tests/support/reference.hpp"
 
 namespace geocluster::test {
@@ -23,24 +21,6 @@ LloydResult run_lloyd(const Table& samples, const Table& start, StoppingRule rul
   const SampleBuffer buffer = to_samples(kFloat64, samples);
   SampleStore store(buffer.view(), already_started(cpu::make_device()));
   return lloyd(store, space_of(buffer.view()), to_centers(start), start.size(), rule);
-}
-
-KMeansOptions with_k(std::size_t k) {
-  KMeansOptions options;
-  options.k = k;
-  return options;
-}
-
-KMeansFit fit(SampleType type, const Table& samples, const KMeansOptions& options,
-              const FutureDevice& device = already_started(cpu::make_device())) {
-  const std::size_t bands = samples.front().size();
-  const KMeansPlan plan = plan_kmeans(options, samples.size(), bands);
-  const SampleBlock all = TableSource(type, samples, samples.size()).read(0);
-  Reservoir reservoir(type, bands, plan.sample_size, plan.sampling_random());
-  reservoir.offer(all);
-  SampleStore store(all.samples.view(), device);
-  return fit_kmeans(plan, space_of(all.samples.view()), std::move(reservoir).take().view(), store,
-                    device);
 }
 
 TEST(Lloyd, WorkedByHand) {
@@ -123,7 +103,7 @@ TEST(KMeans, FindsSeparatedGroupsOfUnequalSize) {
     const std::size_t pair = i / 2;
     return means[pair % 100 == 0 ? 4 : pair % 4][b] + (i % 2 == 0 ? 3 : -3);
   });
-  const KMeansFit result = fit(kUInt8, samples, with_k(5));
+  const Fit result = fit(kUInt8, samples, with_k(5));
   EXPECT_THAT(to_table(result.last_stage.centers), UnorderedElementsAreArray(means));
   EXPECT_EQ(result.fitted_samples, samples.size());
   EXPECT_TRUE(result.last_stage.converged);
@@ -133,7 +113,7 @@ TEST(KMeans, ValuesThatTheSampleMissesStillFillTheClusters) {
   Table samples(20'000, {7});
   samples[123] = {8};
   samples[19'999] = {200};
-  KMeansOptions options = with_k(4);
+  FitOptions options = with_k(4);
   options.sample = 10;
   EXPECT_THAT(to_table(fit(kUInt8, samples, options).last_stage.centers),
               UnorderedElementsAreArray(Table{{7}, {8}, {200}}));
@@ -141,7 +121,7 @@ TEST(KMeans, ValuesThatTheSampleMissesStillFillTheClusters) {
 
 TEST(KMeans, RestartsLowerTheErrorAndTheSeedMatters) {
   const Table samples = random_clouds(kUInt16, 3000, 3, 2);
-  KMeansOptions options = with_k(20);
+  FitOptions options = with_k(20);
   const double many = fit(kUInt16, samples, options).last_stage.squared_error;
   options.restarts = 1;
   const double one = fit(kUInt16, samples, options).last_stage.squared_error;
@@ -152,13 +132,13 @@ TEST(KMeans, RestartsLowerTheErrorAndTheSeedMatters) {
 
 TEST(KMeans, OnlyVeryLargeRastersEndOnASample) {
   constexpr std::uint64_t kLimit = std::uint64_t{1} << 28;
-  KMeansOptions options;
-  EXPECT_TRUE(plan_kmeans(options, kLimit, 4).on_all);
-  EXPECT_FALSE(plan_kmeans(options, kLimit + 1, 4).on_all);
-  EXPECT_EQ(plan_kmeans(options, kLimit + 1, 4).sample_size, 1U << 20);
-  EXPECT_TRUE(plan_kmeans(options, kLimit + 1, 1, to_centers({{1}})).on_all);
-  options.sample = KMeansOptions::kAllSamples;
-  EXPECT_TRUE(plan_kmeans(options, kLimit + 1, 4).on_all);
+  FitOptions options;
+  EXPECT_TRUE(plan_fit(options, kLimit, 4).on_all);
+  EXPECT_FALSE(plan_fit(options, kLimit + 1, 4).on_all);
+  EXPECT_EQ(plan_fit(options, kLimit + 1, 4).sample_size, 1U << 20);
+  EXPECT_TRUE(plan_fit(options, kLimit + 1, 1, to_centers({{1}})).on_all);
+  options.sample = FitOptions::kAllSamples;
+  EXPECT_TRUE(plan_fit(options, kLimit + 1, 4).on_all);
 }
 
 class WholeFit : public BackEndTest {};
@@ -166,7 +146,7 @@ class WholeFit : public BackEndTest {};
 TEST_P(WholeFit, IsTheSameOnEveryBackEnd) {
   for (const SampleType type : {kUInt16, kFloat32}) {
     const Table samples = random_clouds(type, 20'000, 6, 3);
-    KMeansOptions options = with_k(9);
+    FitOptions options = with_k(9);
     options.restarts = 3;
     const LloydResult result = fit(type, samples, options, device()).last_stage;
     hwy::SetSupportedTargetsForTest(0);

@@ -126,10 +126,26 @@ TEST_F(Failure, ABadOption) {
       {{"-co", "TILED"}, "NAME=VALUE"},
       {{"--frobnicate"}, "unknown option --frobnicate"},
       {{"-srcwim", "0", "0", "5", "5"}, "unknown option -srcwim"},
-      {{scene_}, "one input and one output"}};
+      {{"-k", "9-3"}, "a range must rise"},
+      {{"-k", "many"}, "a range such as 4-12, or auto"},
+      {{"-b", "0"}, "count from 1"},
+      {{"-b", "4-2"}, "to a later one"},
+      {{"-srcwin", "0", "0", "5"}, "expected four numbers"},
+      {{"-srcwin", "0", "0", "5", "-5"}, "width and height"},
+      {{"--resolution", "0"}, "a pixel size above 0"},
+      {{"--weights", "0,0,0,0,0,0"}, "not all 0"},
+      {{"--weights", "1,-1"}, "--weights 1,-1"},
+      {{"--pca", "2.5"}, "share of the variance"},
+      {{"--pca", "2", "--metric", "angle"}, "cannot be combined"},
+      {{"--max-classes", "4"}, "needs --method isodata"},
+      {{"--method", "isodata", "--min-classes", "5", "--max-classes", "4"}, "is above"},
+      {{"--model", "any.json", "-k", "4"}, "-k cannot be used with --model"},
+      {{"--reject-confidence", "0.1"}, "needs --label likelihood"},
+      {{"--distance", path("far.png")}, "must end in .tif"},
+      {{"--distance", map_}, "is also the output"}};
   for (const auto& [options, cause] : cases) expect_refusal(replacing(scene_, options), cause, 2);
   expect_refusal(replacing(scene_, {"-b", "7"}), "has only 6 band");
-  expect_refusal({scene_}, "INPUT OUTPUT", 2);
+  expect_refusal({scene_}, "INPUT... OUTPUT", 2);
 }
 
 TEST_F(Failure, CudaWithoutAGpu) {

@@ -5,6 +5,8 @@
 #include <regex>
 
 #include "geocluster/core/arithmetic.hpp"
+#include "geocluster/plugin/input/windows.hpp"
+#include "geocluster/plugin/jobs/classify_options.hpp"
 #include "geocluster/plugin/jobs/device_choice.hpp"
 #include "geocluster/plugin/jobs/memory_plan.hpp"
 #include "geocluster/plugin/jobs/usable_memory.hpp"
@@ -17,16 +19,21 @@ using Resources = ProgramTest;
 
 RasterLayout ten_bands(Size size) {
   RasterLayout layout;
-  layout.size = size;
-  layout.sources.block = {512, 512};
+  layout.grid.window.size = size;
   layout.type = SampleType::kUInt16;
   layout.bands.resize(10);
-  layout.decoded_pixel_bytes = 20;
+  Layer& layer = layout.layers.emplace_back();
+  layer.bands.resize(10);
+  layer.raster.grid.size = size;
+  layer.raster.sources.block = {512, 512};
+  layer.raster.first_band_bytes = 20;
+  plan_windows(layout);
   return layout;
 }
 
-KMeansPlan default_plan(const RasterLayout& layout) {
-  return plan_kmeans({}, layout.size.pixels(), layout.bands.size());
+Workload default_plan(const RasterLayout& layout) {
+  const std::size_t bands = layout.bands.size();
+  return workload_of({}, plan_fit({}, layout.size().pixels(), bands), bands);
 }
 
 TEST_F(Resources, MoreThan2To31PixelsAreCountedRight) {
@@ -77,9 +84,10 @@ TEST_F(Resources, ATightBudgetCostsThreadsAndKeptSamples) {
 
 TEST_F(Resources, AMosaicPaysForTheFilesThatItKeepsOpen) {
   RasterLayout layout = ten_bands({100'000, 100'000});
-  layout.sources.rasters.resize(400);
-  layout.sources.depth = 1;
-  layout.sources.block_bytes = 5 * kMebibyte;
+  Sources& sources = layout.layers.front().raster.sources;
+  sources.rasters.resize(400);
+  sources.depth = 1;
+  sources.block_bytes = 5 * kMebibyte;
   const MemoryPlan plan = plan_memory(256 * kMebibyte, 16, layout, default_plan(layout));
   EXPECT_GE(plan.open_sources, 2 * plan.threads);
   EXPECT_LT(plan.open_sources * 10 * kMebibyte + plan.kept_sample_bytes, 256 * kMebibyte);
@@ -89,9 +97,9 @@ TEST_F(Resources, AShrunkRasterIsReadInTheBlocksOfItsSource) {
   translate(sample("sentinel2_ireland.tif"), path("tiled.tif"), {"-co", "TILED=YES"});
   translate(path("tiled.tif"), path("small.vrt"), {"-outsize", "25%", "25%"});
   Notes notes;
-  const RasterLayout layout = describe_raster(path("small.vrt"), {}, notes);
-  EXPECT_EQ(layout.sources.block.pixels(), 64U * 64);
-  EXPECT_EQ(layout.decoded_pixel_bytes, 16U * 8);
+  const RasterLayout layout = describe_rasters({path("small.vrt")}, {}, notes);
+  EXPECT_EQ(layout.layers.front().raster.sources.block.pixels(), 64U * 64);
+  EXPECT_EQ(layout.decoded_pixel_bytes(), 16U * 8);
 }
 
 TEST_F(Resources, WindowsAreWholeBlocksThatCoverTheRasterOnce) {
@@ -101,11 +109,14 @@ TEST_F(Resources, WindowsAreWholeBlocksThatCoverTheRasterOnce) {
     };
     const Size raster{draw(0, 300), draw(1, 300)};
     const Size block{draw(2, 100), draw(3, 40)};
-    const Tiling tiling = Tiling::of_blocks(raster, block, 5000);
+    const Size lead{draw(4, 999) % block.width, draw(5, 999) % block.height};
+    const Tiling tiling = Tiling::of_blocks(raster, block, 5000, lead);
     std::uint64_t covered = 0;
     for (std::size_t i = 0; i < tiling.count(); ++i) {
       const Window window = tiling[i];
-      ASSERT_TRUE(window.x % block.width == 0 && window.y % block.height == 0) << seed;
+      ASSERT_TRUE(window.x == 0 || (lead.width + window.x) % block.width == 0) << seed;
+      ASSERT_TRUE(window.y == 0 || (lead.height + window.y) % block.height == 0) << seed;
+      ASSERT_THAT(tiling.covering(window), testing::ElementsAre(i)) << seed;
       ASSERT_LE(window.size.pixels(), 5000U);
       covered += window.size.pixels();
     }

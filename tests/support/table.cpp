@@ -46,6 +46,15 @@ Table random_clouds(SampleType type, std::size_t rows, std::size_t columns, std:
   });
 }
 
+Table blobs(const Table& means, std::size_t rows, double deviation, std::uint64_t seed) {
+  const std::size_t columns = means.front().size();
+  return make_table(rows, columns, [&](std::size_t i, std::size_t b) {
+    const Random random = Random(seed).fork(i * columns + b);
+    const double noise = 2 * (random.unit(0) + random.unit(1) + random.unit(2) - 1.5);
+    return std::round(means[i % means.size()][b] + deviation * noise);
+  });
+}
+
 Table first_rows(const Table& table, std::size_t count) {
   return {table.begin(), table.begin() + static_cast<std::ptrdiff_t>(count)};
 }

@@ -22,6 +22,9 @@ Table random_integers(std::size_t rows, std::size_t columns, int low, int high, 
 /// Overlapping clouds with a spread of values that suits `type`, which holds them exactly.
 Table random_clouds(SampleType type, std::size_t rows, std::size_t columns, std::uint64_t seed);
 
+/// Whole numbers, nearly normal with that `deviation`. Row i lies around mean i % means.size().
+Table blobs(const Table& means, std::size_t rows, double deviation, std::uint64_t seed);
+
 Table first_rows(const Table& table, std::size_t count);
 Centers to_centers(const Table& table);
 Table to_table(const Centers& centers);

@@ -1,0 +1,125 @@
+#include "geocluster/core/fit.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace geocluster {
+namespace {
+
+class Fitter {
+ public:
+  Fitter(const FitPlan& plan, const FitData& data)
+      : plan_(plan),
+        data_(data),
+        all_(data.space.statistics().count),
+        sample_(data.drawn.slice(0, plan.sample_size > 0 ? plan.sample_size : plan.drawn_size)),
+        sample_space_(data.space.of(sample_)) {}
+
+  Fit run(const Progress& progress) && {
+    fit_.k = plan_.k.low;
+    const double choosing = plan_.k.is_choice() ? 0.5 : 0;
+    if (plan_.k.is_choice()) {
+      fit_.candidates =
+          score_candidates(plan_, sample_space_, sample_, data_.device, progress.part(0, choosing));
+      if (!fit_.candidates.empty()) fit_.k = best_candidate(fit_.candidates).k;
+    }
+    if (plan_.given_centers) fit_.last_stage.centers = *plan_.given_centers;
+    if (plan_.options.method == Method::kIsodata) {
+      fit_isodata(progress.part(choosing, 1));
+    } else {
+      fit_kmeans(progress.part(choosing, 1));
+    }
+    return std::move(fit_);
+  }
+
+ private:
+  LloydResult search(const Progress& progress) {
+    const SearchPlan plan = plan_.search(fit_.k, sample_.count, sample_.bands);
+    if (!plan_.given_centers) fit_.restarts = plan.restarts;
+    return search_centers(plan, sample_space_, sample_, data_.device, progress);
+  }
+
+  SampleStore sample_store() const { return {sample_, device_for(sample_, fit_.k, data_.device)}; }
+  Centers take_centers() { return std::move(fit_.last_stage.centers); }
+
+  void end_stage(LloydResult result, std::uint64_t samples) {
+    fit_.last_stage = std::move(result);
+    fit_.fitted_samples = samples;
+  }
+
+  void fit_kmeans(const Progress& progress) {
+    if (!plan_.given_centers) {
+      end_stage(search(progress.part(0, 0.5)), sample_.count);
+    } else if (plan_.sample_size > 0) {
+      SampleStore store = sample_store();
+      end_stage(lloyd(store, sample_space_, take_centers(), fit_.k, plan_.on_sample,
+                      progress.part(0, 0.5)),
+                sample_.count);
+    }
+    // A sample can miss rare values, and then only the whole data can fill all k clusters.
+    const bool lacks_clusters = fit_.last_stage.centers.size() < fit_.k;
+    if (fit_.fitted_samples < all_ && (plan_.on_all || lacks_clusters)) {
+      end_stage(lloyd(data_.store, data_.space, take_centers(), fit_.k,
+                      plan_.on_all.value_or(plan_.on_sample), progress.part(0.5, 1)),
+                all_);
+    }
+  }
+
+  /// k-means on the sample gives the scale of the default thresholds, and the start if none is.
+  IsodataRules start_isodata(const Progress& progress) {
+    IsodataOptions options = plan_.options.isodata;
+    if (plan_.k.is_choice()) {
+      options.min_classes = plan_.k.low;
+      options.max_classes = plan_.k.high;
+    }
+    PilotScale scale;
+    if (!plan_.given_centers || options.needs_pilot()) {
+      Centers pilot = search(progress).centers;
+      scale = measure_pilot(sample_space_, sample_, pilot);
+      if (!plan_.given_centers) fit_.last_stage.centers = std::move(pilot);
+    }
+    return isodata_rules(options, fit_.k, all_, scale, data_.length_unit);
+  }
+
+  void fit_isodata(const Progress& progress) {
+    IsodataCourse& course = fit_.isodata.emplace();
+    course.rules = start_isodata(progress.part(0, 0.4));
+    const auto stage = [&](SampleStore& store, const SampleSpace& space, bool reshapes,
+                           const StoppingRule& stop, const Progress& own) {
+      const std::uint64_t samples = space.statistics().count;
+      IsodataRules rules = course.rules;
+      rules.min_size *= static_cast<double>(samples) / static_cast<double>(all_);
+      rules.reshapes = reshapes;
+      IsodataResult result = isodata(store, space, take_centers(), rules, stop, own);
+      course.cycled = course.cycled || result.cycled;
+      if (reshapes) course.cut_short = !result.last.converged && stop.max_iterations > 0;
+      (samples < all_ ? course.on_sample : course.on_all) = std::move(result.events);
+      end_stage(std::move(result.last), samples);
+    };
+
+    if (plan_.sample_size > 0) {
+      SampleStore store = sample_store();
+      stage(store, sample_space_, true, plan_.on_sample, progress.part(0.4, 0.6));
+    }
+    if (fit_.fitted_samples < all_ && plan_.on_all) {
+      // A few finishing passes are too few for a split to settle.
+      const bool reshapes = plan_.sample_size == 0 || (plan_.options.sample && !course.cycled);
+      stage(data_.store, data_.space, reshapes, *plan_.on_all, progress.part(0.6, 1));
+    }
+  }
+
+  const FitPlan& plan_;
+  const FitData& data_;
+  std::uint64_t all_;
+  SampleView sample_;
+  SampleSpace sample_space_;
+  Fit fit_;
+};
+
+}  // namespace
+
+Fit fit_clusters(const FitPlan& plan, const FitData& data, const Progress& progress) {
+  return Fitter(plan, data).run(progress);
+}
+
+}  // namespace geocluster

@@ -1,0 +1,76 @@
+#include "geocluster/core/fit_options.hpp"
+
+#include <regex>
+
+#include "geocluster/core/error.hpp"
+
+namespace geocluster {
+namespace {
+
+constexpr ClassRange kAutoRange{2, 20};
+constexpr std::size_t kMostInRange = 255;
+
+ClassRange parse_class_range(std::string_view text) {
+  static const std::regex kRange(R"((\d{1,9})(?:-|:|\.\.)(\d{1,9}))");
+  if (lower_case(text) == "auto") return kAutoRange;
+  if (std::match_results<std::string_view::iterator> ends;
+      std::regex_match(text.begin(), text.end(), ends, kRange)) {
+    const ClassRange range{std::stoul(ends[1]), std::stoul(ends[2])};
+    if (range.low >= 2 && range.low <= range.high && range.high <= kMostInRange) return range;
+    throw UsageError("a range must rise, and lie within 2-" + std::to_string(kMostInRange));
+  }
+  try {
+    const std::size_t k = parse_integer(text, 1, kMaxClusters);
+    return {k, k};
+  } catch (const UsageError& error) {
+    throw UsageError(error.what() + std::string(", a range such as 4-12, or auto"));
+  }
+}
+
+std::uint64_t parse_sample(std::string_view text) {
+  try {
+    return text == "all" ? FitOptions::kAllSamples : parse_integer(text, 1, std::uint64_t{1} << 48);
+  } catch (const UsageError&) {
+    throw UsageError("expected a number of samples, or all");
+  }
+}
+
+}  // namespace
+
+OptionTable declare_options(FitOptions& options) {
+  return {
+      {.name = "method",
+       .placeholder = "NAME",
+       .help = "Clustering method. isodata also splits, merges and deletes classes.",
+       .value = bind::choice(options.method, {kMethodNames.begin(), kMethodNames.end()})},
+      {.name = "k",
+       .placeholder = "N|LOW-HIGH|auto",
+       .help = "Number of classes, or for isodata the number to aim at. A range is scored and the "
+               "best is taken; auto is 2-20. Default: 8, or the rows of --init-centers.",
+       .value = {.set = [&options](auto text) { options.k = parse_class_range(text); }}},
+      {.name = "seed",
+       .placeholder = "N",
+       .help = "Seed of the sampling and of the starting centres.",
+       .value = bind::integer(options.seed, 0, std::numeric_limits<std::uint64_t>::max())},
+      {.name = "restarts",
+       .placeholder = "N",
+       .help = "Starts to try on a sample; the best is kept. Default: 32, fewer when k is large.",
+       .value = bind::integer(options.restarts, 1, 1000)},
+      {.name = "max-iterations",
+       .placeholder = "N",
+       .help = "Most iterations in each stage of the fit. Default: 300; the passes over every "
+               "pixel stop at 10 unless --tolerance, --sample or --init-centers is given.",
+       .value = bind::integer(options.max_iterations, 0, 1'000'000)},
+      {.name = "tolerance",
+       .placeholder = "F",
+       .help = "Stop when at most this share of the samples changed class. Default: 0.005.",
+       .value = bind::real(options.tolerance, 0, 1)},
+      {.name = "sample",
+       .placeholder = "N|all",
+       .help = "Fit on N random pixels, or converge on all. Every pixel is labelled either way. "
+               "Default: search on a sample, then finish on every pixel.",
+       .value = {.set = [&options](auto text) { options.sample = parse_sample(text); }}},
+  };
+}
+
+}  // namespace geocluster

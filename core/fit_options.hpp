@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "geocluster/core/isodata_options.hpp"
+
+namespace geocluster {
+
+enum class Method : std::uint8_t { kKMeans, kIsodata };
+inline constexpr std::array kMethodNames{"kmeans", "isodata"};
+
+/// A number of classes, or a range from which to choose one.
+struct ClassRange {
+  std::size_t low = 0;
+  std::size_t high = 0;
+
+  bool is_choice() const { return low < high; }
+};
+
+struct FitOptions {
+  static constexpr std::uint64_t kAllSamples = std::numeric_limits<std::uint64_t>::max();
+
+  Method method = Method::kKMeans;
+  std::optional<ClassRange> k;
+  std::uint64_t seed = 0;
+  std::optional<std::size_t> restarts;
+  std::optional<std::size_t> max_iterations;
+  std::optional<double> tolerance;
+  std::optional<std::uint64_t> sample;
+  IsodataOptions isodata;
+};
+
+/// Those that every method takes.
+OptionTable declare_options(FitOptions& options);
+
+}  // namespace geocluster

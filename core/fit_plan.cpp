@@ -1,0 +1,98 @@
+#include "geocluster/core/fit_plan.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "geocluster/core/error.hpp"
+
+namespace geocluster {
+namespace {
+
+using std::to_string;
+
+constexpr std::size_t kDefaultK = 8;
+constexpr double kDefaultTolerance = 0.005;
+constexpr std::size_t kDefaultMaxIterations = 300;
+constexpr std::size_t kFinishingIterations = 10;
+// Above this many positions, the fit ends on a sample.
+constexpr std::uint64_t kMostFittedInFull = std::uint64_t{1} << 28;
+
+/// A sample of `wanted`, or fewer if the bands are so many that it would pass `most_values`.
+std::size_t sample_size(std::size_t wanted, std::size_t most_values, std::size_t bands,
+                        std::size_t k) {
+  return std::max({std::min(wanted, most_values / bands), std::size_t{8192}, 4 * k});
+}
+
+/// -k, within any bounds that ISODATA is given.
+ClassRange wanted_classes(const FitOptions& options, std::size_t given_rows) {
+  const std::size_t fewest = options.isodata.min_classes.value_or(1);
+  const std::size_t most = options.isodata.max_classes.value_or(kMaxClusters);
+  if (fewest > most) {
+    throw UsageError("--min-classes " + to_string(fewest) + " is above --max-classes " +
+                     to_string(most));
+  }
+  if (!options.k) {
+    const std::size_t k = std::clamp(given_rows > 0 ? given_rows : kDefaultK, fewest, most);
+    return {k, k};
+  }
+  const ClassRange k = *options.k;
+  if (options.method == Method::kKMeans && given_rows > 0 &&
+      (k.is_choice() || k.low != given_rows)) {
+    throw UsageError("-k " + to_string(k.low) + (k.is_choice() ? "-" + to_string(k.high) : "") +
+                     " differs from the " + to_string(given_rows) +
+                     " rows of --init-centers; leave -k out");
+  }
+  return {std::clamp(k.low, fewest, most), std::clamp(k.high, fewest, most)};
+}
+
+void plan_stages(std::uint64_t positions, std::size_t bands, FitPlan& plan) {
+  const FitOptions& options = plan.options;
+  const StoppingRule rule{options.max_iterations.value_or(kDefaultMaxIterations),
+                          options.tolerance.value_or(kDefaultTolerance)};
+  // Passes over a sample are cheap, so by default they go further.
+  plan.on_sample = {rule.max_iterations, options.tolerance.value_or(kDefaultTolerance / 5)};
+
+  const std::size_t usual =
+      std::min(positions, sample_size(1U << 18, 1U << 22, bands, plan.k.high));
+  if (options.sample && *options.sample < positions) {
+    plan.sample_size = *options.sample;
+  } else if (plan.given_centers) {
+    plan.on_all = rule;
+  } else if (!options.sample && positions > kMostFittedInFull) {
+    plan.sample_size = sample_size(1U << 20, 1U << 23, bands, plan.k.high);
+  } else {
+    plan.sample_size = usual;
+    plan.on_all = rule;
+    if (!options.sample && !options.max_iterations && !options.tolerance) {
+      plan.on_all->max_iterations = kFinishingIterations;
+    }
+  }
+  plan.drawn_size = std::max(plan.sample_size, usual);
+}
+
+}  // namespace
+
+FitPlan plan_fit(const FitOptions& options, std::uint64_t positions, std::size_t bands,
+                 std::optional<Centers> given_centers) {
+  const std::size_t given_rows = given_centers ? given_centers->size() : 0;
+  FitPlan plan;
+  plan.options = options;
+  plan.k = wanted_classes(options, given_rows);
+  plan.given_centers = std::move(given_centers);
+  if (options.sample && *options.sample < plan.k.high) {
+    throw UsageError("--sample " + to_string(*options.sample) + " is too few for " +
+                     to_string(plan.k.high) + " classes; raise it, or lower -k");
+  }
+  plan.most_clusters = plan.k.high;
+  if (options.method == Method::kIsodata) {
+    // No round of splits starts at twice k, and one round at most doubles the clusters.
+    const std::size_t reach = std::min(options.isodata.max_classes.value_or(2 * plan.k.high),
+                                       std::min(4 * plan.k.high, kMaxClusters));
+    plan.most_clusters = std::max(given_rows, reach);
+  }
+  plan_stages(positions, bands, plan);
+  return plan;
+}
+
+}  // namespace geocluster

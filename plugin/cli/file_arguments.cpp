@@ -1,0 +1,50 @@
+#include "geocluster/plugin/cli/file_arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "geocluster/core/error.hpp"
+#include "geocluster/plugin/input/band_names.hpp"
+
+namespace geocluster::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// After `classify *.tif --overwrite`, the last band would be lost.
+bool looks_like_an_input(const std::string& file, const std::vector<std::string>& inputs) {
+  const bool in_a_series =
+      inputs.size() > 1 || (parse_band_file(file) && parse_band_file(inputs.back()));
+  if (!in_a_series || fs::path(file).extension() != fs::path(inputs.back()).extension())
+    return false;
+  const GdalErrors ignored("");
+  const Dataset raster(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
+  if (!raster) return false;
+  GDALRasterBand* band = raster->GetRasterCount() == 1 ? raster->GetRasterBand(1) : nullptr;
+  return band == nullptr || (band->GetDescription() != std::string_view("class") &&
+                             band->GetCategoryNames() == nullptr);
+}
+
+}  // namespace
+
+void take_files(std::vector<std::string> files, ClassifyOptions& options) {
+  const bool output_is_last = options.output.empty() && !files.empty();
+  if (output_is_last) {
+    options.output = files.back();
+    files.pop_back();
+  }
+  options.inputs.insert(options.inputs.end(), files.begin(), files.end());
+  if (options.inputs.empty() || options.output.empty()) {
+    throw UsageError(
+        "expected geocluster classify [options] INPUT... OUTPUT; see geocluster --help");
+  }
+  if (output_is_last && looks_like_an_input(options.output, options.inputs)) {
+    throw UsageError(fmt::format(
+        "the last file, {}, would be the output, but it looks like an input; add a name for the "
+        "map, or to replace that file, name it with -o",
+        options.output));
+  }
+}
+
+}  // namespace geocluster::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "geocluster/plugin/jobs/classify_options.hpp"
+
+namespace geocluster::cli {
+
+/// Adds `files` to the inputs, except that the last is the output unless the options have one.
+/// Throws UsageError if either is missing.
+void take_files(std::vector<std::string> files, ClassifyOptions& options);
+
+}  // namespace geocluster::cli

@@ -1,0 +1,62 @@
+#include "geocluster/plugin/gdal/text_file.hpp"
+
+#include <cpl_vsi.h>
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <fstream>
+#include <memory>
+#include <system_error>
+
+#include "geocluster/core/error.hpp"
+#include "geocluster/plugin/gdal/errors.hpp"
+
+namespace geocluster {
+namespace {
+
+void print(const Json& json, const std::string& indent, std::ostream& stream) {
+  if (json.is_primitive() || json.empty() || (json.is_array() && json.front().is_number())) {
+    // File names and band descriptions need not be UTF-8.
+    stream << json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return;
+  }
+  const char* opening = json.is_object() ? "{\n" : "[\n";
+  for (const auto& [key, value] : json.items()) {
+    stream << std::exchange(opening, ",\n") << indent << "  ";
+    if (json.is_object()) stream << Json(key) << ": ";
+    print(value, indent + "  ", stream);
+  }
+  stream << '\n' << indent << (json.is_object() ? '}' : ']');
+}
+
+}  // namespace
+
+std::string read_text(const std::string& path, const std::string& option, std::size_t most_bytes) {
+  const GdalErrors errors(fmt::format("cannot read {} {}", option, path));
+  GByte* bytes = nullptr;
+  vsi_l_offset size = 0;
+  const int read =
+      VSIIngestFile(nullptr, path.c_str(), &bytes, &size, static_cast<GIntBig>(most_bytes));
+  const std::unique_ptr<GByte, decltype(&VSIFree)> owner(bytes, VSIFree);
+  errors.check(read != FALSE);
+
+  std::string text(bytes, bytes + size);
+  if (text.find('\0') != std::string::npos) {
+    throw Error(fmt::format("{} is not UTF-8 text; save it in UTF-8", path));
+  }
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return text;
+}
+
+void write_json(const Json& json, const std::filesystem::path& file, const std::string& name) {
+  std::ofstream stream(file);
+  print(json, "", stream);
+  stream << '\n';
+  stream.close();
+  if (!stream) {
+    throw Error(fmt::format("cannot write {}: {}", name, std::generic_category().message(errno)));
+  }
+}
+
+}  // namespace geocluster

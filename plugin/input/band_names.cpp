@@ -1,0 +1,91 @@
+#include "geocluster/plugin/input/band_names.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <regex>
+
+#include "geocluster/core/option.hpp"
+
+namespace geocluster {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The patterns are matched against lower case.
+constexpr const char* kSpectral = R"((?:s[rt]_)?b(?:\d\d?|8a|6_vcid_[12]))";
+constexpr const char* kQuality =
+    R"(scl|aot|wvp|cld|snw|clm|clp|datamask|fmask|bqa|qa[126]0|[sv][az]a|(?:pixel|radsat)_qa)"
+    R"(|msk_(?:classi|detfoo|qualit|cldprb|snwprb)(?:_[a-z0-9]+_?[a-z]*)??)"
+    R"(|(?:sr_)?qa_(?:pixel|radsat|aerosol)|sr_(?:cloud_qa|atmos_opacity))"
+    R"(|st_(?:qa|atran|cdist|drad|emis|emsd|trad|urad))";
+constexpr const char* kPreview = "tci(?:_[rgb])?|pvi";
+
+// Matching takes stack space in proportion to the text.
+constexpr std::size_t kLongestName = 255;
+
+std::string lower_name(const std::string& name) { return lower_case(name.substr(0, kLongestName)); }
+
+}  // namespace
+
+std::optional<BandFile> parse_band_file(const std::string& path) {
+  static const std::regex kEnding(std::string("(?:^|[_.-])(") + kSpectral + '|' + kQuality + '|' +
+                                  kPreview + R"()(?:_(\d\d)m)?$)");
+  const std::string stem = fs::path(path).stem();
+  const std::string lower = lower_name(stem);
+  std::smatch match;
+  if (!std::regex_search(lower, match, kEnding)) return std::nullopt;
+  const auto start = static_cast<std::size_t>(match.position(1));
+  return BandFile{stem.substr(0, start), stem.substr(start, match.str(1).size()),
+                  match[2].matched ? std::stoi(match[2]) : 0};
+}
+
+BandKind kind_of_band(const std::string& name) {
+  if (name.empty()) return BandKind::kOther;
+  static const std::array kPatterns{std::regex(kSpectral), std::regex(kQuality),
+                                    std::regex(kPreview)};
+  const std::string lower = lower_name(name);
+  for (std::size_t i = 0; i < kPatterns.size(); ++i) {
+    if (std::regex_match(lower, kPatterns.at(i))) return static_cast<BandKind>(i + 1);
+  }
+  return BandKind::kOther;
+}
+
+std::string band_key(const std::string& name) {
+  std::string key = lower_case(name);
+  if (kind_of_band(name) != BandKind::kSpectral) return key;
+  key.erase(0, key.find('b'));
+  return key.size() > 2 && key[1] == '0' ? key.erase(1, 1) : key;
+}
+
+bool is_product_band_file(const std::string& path) {
+  static const std::regex kScene(
+      R"((.*_)?t\d\d[a-z]{3}_\d{8}t\d{6}_)"
+      R"(|l[cotem]0\d_l[12][a-z]{2}_\d{6}_\d{8}_\d{8}_\d\d_(t1|t2|rt)_)");
+  const std::optional<BandFile> file = parse_band_file(path);
+  return file && kind_of_band(file->band) == BandKind::kSpectral &&
+         std::regex_match(lower_name(file->scene), kScene);
+}
+
+Sensor sensor_of_file(const std::string& path) {
+  const std::optional<BandFile> file = parse_band_file(path);
+  if (!file) return Sensor::kUnknown;
+  const std::string scene = lower_case(file->scene);
+  if (scene.starts_with("lc0") || scene.starts_with("lo0")) return Sensor::kLandsatOli;
+  if (scene.starts_with("le0") || scene.starts_with("lt0")) return Sensor::kLandsatTm;
+  // Landsat's band numbers have no leading zero.
+  return lower_case(file->band).starts_with("b0") ? Sensor::kSentinel2 : Sensor::kUnknown;
+}
+
+std::optional<std::size_t> channel_of_band(const std::string& name, Sensor sensor) {
+  constexpr std::array kColors{"red", "green", "blue"};
+  const std::string key = band_key(name);
+  const std::size_t red = sensor == Sensor::kLandsatTm ? 3 : 4;
+  for (std::size_t channel = 0; channel < kColors.size(); ++channel) {
+    const bool by_number = sensor != Sensor::kUnknown && key == "b" + std::to_string(red - channel);
+    if (by_number || key == kColors.at(channel)) return channel;
+  }
+  return std::nullopt;
+}
+
+}  // namespace geocluster

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+#include "geocluster/plugin/input/raster_layout.hpp"
+
+namespace geocluster {
+
+/// What one thread needs in order to read its windows.
+struct ReadingMemory {
+  std::size_t bytes = 0;
+  std::size_t cache_bytes = 0;       ///< The part of `bytes` that is in GDAL's block cache.
+  std::size_t more_cache_bytes = 0;  ///< Without these it works, but decodes blocks many times.
+  std::size_t open_sources = 0;      ///< Of virtual rasters.
+  std::size_t depth = 0;             ///< Of the deepest of those.
+  Size largest_block;
+};
+
+ReadingMemory reading_memory(const RasterLayout& layout);
+
+/// Enough to keep each shared chunk until the last window that needs it.
+std::size_t shared_piece_bytes(const RasterLayout& layout, std::size_t threads);
+
+}  // namespace geocluster

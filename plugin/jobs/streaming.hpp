@@ -1,0 +1,33 @@
+#pragma once
+
+#include <mutex>
+
+#include "geocluster/plugin/input/raster_source.hpp"
+#include "geocluster/plugin/jobs/assigner.hpp"
+#include "geocluster/plugin/jobs/report.hpp"
+
+namespace geocluster {
+
+/// Labels a raster with the report's model as it is read. It keeps no samples.
+class Streaming final : public Assigner {
+ public:
+  /// The references must outlive it. finish() adds to `report`.
+  Streaming(const RasterSource& source, FutureDevice device, Report& report);
+
+  LabeledBlock assign(std::size_t window, bool with_samples) override;
+  Totals finish() override;
+
+ private:
+  const RasterSource& source_;
+  FutureDevice device_;
+  Report& report_;
+  Features features_;
+  Centers centers_;
+
+  std::mutex mutex_;
+  Statistics stored_;
+  std::vector<std::uint64_t> counts_;
+  std::vector<ExactSum> band_errors_;
+};
+
+}  // namespace geocluster

@@ -1,0 +1,140 @@
+#include "geocluster/plugin/jobs/training.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "geocluster/core/cpu/cpu_device.hpp"
+#include "geocluster/core/labeler.hpp"
+#include "geocluster/plugin/model/pca.hpp"
+
+namespace geocluster {
+namespace {
+
+std::size_t bytes_for_features(const ClassifyOptions& options, const RasterLayout& layout,
+                               std::size_t kept_bytes) {
+  if (!options.projects()) return 0;
+  return std::min(kept_bytes, layout.size().pixels() * layout.sample_bytes()) / 8;
+}
+
+}  // namespace
+
+Training::Training(const ClassifyOptions& options, FitPlan plan, const RasterSource& source,
+                   const FutureDevice& device, std::size_t kept_bytes, Report& report)
+    : options_(options),
+      plan_(std::move(plan)),
+      source_(source),
+      device_(device),
+      report_(report),
+      feature_bytes_(bytes_for_features(options, source.layout(), kept_bytes)),
+      stored_(source, options.projects() ? already_started(cpu::make_device()) : device,
+              kept_bytes - feature_bytes_) {}
+
+void Training::read(const Progress& progress) {
+  survey_ = survey_raster(source_, plan_, stored_, progress);
+  report_.samples = survey_.statistics.count;
+  report_.dropped = survey_.dropped;
+}
+
+Preprocessing Training::choose_preprocessing() {
+  const RasterLayout& layout = source_.layout();
+  Preprocessing steps{
+      .weights = {},
+      .deviations = choose_deviations(options_.scale, survey_.statistics, layout.units()),
+      .metric = options_.metric};
+  for (const FeatureBand& band : layout.bands) steps.weights.push_back(band.weight);
+  if (options_.pca) {
+    report_.variance_shares = add_principal_axes(
+        measure_signature(survey_.sample.view(), layout.units()), *options_.pca, steps);
+  }
+  return steps;
+}
+
+void Training::prepare(const Progress& progress) {
+  const RasterLayout& layout = source_.layout();
+  features_ = std::make_unique<Features>(choose_preprocessing(), layout.units());
+  const Features& features = *features_;
+  if (!features.projects()) {
+    space_ = std::make_unique<SampleSpace>(features.space(layout.type, survey_.statistics));
+    return;
+  }
+  projection_ = std::make_unique<ProjectedSource>(stored_, features);
+  projected_ = std::make_unique<SampleStore>(*projection_, device_, feature_bytes_);
+  const auto project = [&](std::size_t window) { return projection_->read(window); };
+  space_ = std::make_unique<SampleSpace>(features.space(
+      SampleType::kFloat32, load_store(*projected_, features.weights().size(), project, progress)));
+  survey_.sample = features.project(survey_.sample.view());
+  if (plan_.given_centers) {
+    const Centers given = std::exchange(*plan_.given_centers, Centers(features.weights().size()));
+    for (std::size_t j = 0; j < given.size(); ++j) {
+      plan_.given_centers->push_back(features.from_stored(given[j]));
+    }
+  }
+}
+
+Model Training::make_model() const {
+  const RasterLayout& layout = source_.layout();
+  Model model{.method = options_.fit.method,
+              .input_bands = layout.input_bands,
+              .bands = {layout.bands.begin(), layout.bands.end()},
+              .preprocessing = features_->preprocessing(),
+              .rule = label_rule(options_, nullptr),
+              .classes = {}};
+  const Centers& fitted = report_.fit.last_stage.centers;
+  for (std::size_t j = 0; j < fitted.size(); ++j) {
+    model.classes.push_back({.center = features_->to_model(fitted[j])});
+  }
+  return model;
+}
+
+void Training::measure_members(Model& model, const Progress& progress) {
+  const bool projects = model.preprocessing.projects();
+  const bool covariances = options_.needs_covariances();
+  if (!projects && !covariances) return;
+  store().assign(*space_, centers_, progress);
+  store().begin_pass(*space_, centers_);
+  const auto read = [&](std::size_t window) {
+    LabeledBlock block = store().labels(window, !projects);
+    if (projects) block.samples = stored_.read(window).samples;
+    return block;
+  };
+  const RasterLayout& layout = source_.layout();
+  std::vector<Signature> signatures = measure_signatures(
+      {layout.type, layout.units(), centers_.size(), source_.block_count(), read}, covariances,
+      progress);
+  for (std::size_t j = 0; j < signatures.size(); ++j) {
+    if (signatures[j].count == 0 && !projects) signatures[j].mean = model.classes[j].center;
+    model.classes[j].members = std::move(signatures[j]);
+  }
+}
+
+void Training::fit(const Progress& progress) {
+  prepare(progress.part(0, 0.1));
+  const Features& features = *features_;
+  report_.length_unit = std::sqrt(features.distance_unit());
+  report_.fit =
+      fit_clusters(plan_, {*space_, store(), survey_.sample.view(), device_, report_.length_unit},
+                   progress.part(0.1, 0.9));
+
+  Model model = make_model();
+  // By way of the model's own units, so that a saved copy gives the same map to the last tie.
+  centers_ = centers_of(model, features);
+  measure_members(model, progress.part(0.9, 1));
+  model.number_classes();
+  color_classes(model, source_.layout().true_color);
+  report_.model = std::move(model);
+  store().begin_pass(*space_, centers_);
+}
+
+LabeledBlock Training::assign(std::size_t window, bool with_samples) {
+  return store().labels(window, with_samples);
+}
+
+Assigner::Totals Training::finish() {
+  const Tally& tally = store().end_pass();
+  Totals totals{{}, tally.squared_error(*space_, centers_)};
+  for (std::size_t j = 0; j < centers_.size(); ++j) totals.counts.push_back(tally.count(j));
+  return totals;
+}
+
+}  // namespace geocluster

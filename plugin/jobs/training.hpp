@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+
+#include "geocluster/plugin/jobs/assigner.hpp"
+#include "geocluster/plugin/jobs/classify_options.hpp"
+#include "geocluster/plugin/jobs/report.hpp"
+#include "geocluster/plugin/jobs/survey.hpp"
+
+namespace geocluster {
+
+/// Fits a model to a raster, and then labels that raster from the samples that it has kept.
+/// Only the stored values are kept whole; projected features are computed again for each pass.
+class Training final : public Assigner {
+ public:
+  /// The references must outlive it. It fills in `report` as it goes.
+  Training(const ClassifyOptions& options, FitPlan plan, const RasterSource& source,
+           const FutureDevice& device, std::size_t kept_bytes, Report& report);
+
+  void read(const Progress& progress);
+  /// After read(). It leaves the report with the model, and begins the pass of the Assigner.
+  void fit(const Progress& progress);
+
+  LabeledBlock assign(std::size_t window, bool with_samples) override;
+  Totals finish() override;
+
+ private:
+  Preprocessing choose_preprocessing();
+  void prepare(const Progress& progress);
+  Model make_model() const;
+  void measure_members(Model& model, const Progress& progress);
+  SampleStore& store() { return projected_ ? *projected_ : stored_; }
+
+  const ClassifyOptions& options_;
+  FitPlan plan_;
+  const RasterSource& source_;
+  FutureDevice device_;
+  Report& report_;
+  std::size_t feature_bytes_;  ///< For the projected features that are small enough to keep.
+  SampleStore stored_;
+  Survey survey_;
+
+  // The samples as back ends see them.
+  std::unique_ptr<Features> features_;
+  std::unique_ptr<SampleSpace> space_;
+  std::unique_ptr<ProjectedSource> projection_;
+  std::unique_ptr<SampleStore> projected_;
+  Centers centers_;
+};
+
+}  // namespace geocluster

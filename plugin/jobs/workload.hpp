@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+
+#include "geocluster/core/fit_plan.hpp"
+#include "geocluster/core/model.hpp"
+
+namespace geocluster {
+
+struct ClassifyOptions;
+
+/// The size of a job apart from its raster: what its memory and its device are planned by.
+struct Workload {
+  std::size_t clusters = 0;  ///< The most at any time.
+  std::size_t largest_id = 0;
+  std::size_t passes = 1;  ///< Over every pixel, likely.
+  std::size_t drawn = 0;   ///< Samples for the fit; 0 if there is no fit.
+  std::size_t restarts = 0;
+  std::size_t restart_samples = 0;
+  std::size_t candidates = 0;  ///< For k.
+  bool squares = false;        ///< Tallies keep them.
+  std::size_t projected = 0;   ///< Float32 features, if the samples are projected.
+  std::size_t covariances = 0;
+  bool refines = false;      ///< Labelling measures each sample's distance.
+  std::size_t measures = 0;  ///< Float32 rasters to write.
+};
+
+Workload workload_of(const ClassifyOptions& options, const FitPlan& plan, std::size_t bands);
+/// Of labelling with a saved model.
+Workload workload_of(const ClassifyOptions& options, const Model& model);
+
+}  // namespace geocluster

@@ -1,0 +1,187 @@
+#include "geocluster/plugin/model/model_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "geocluster/core/arithmetic.hpp"
+#include "geocluster/plugin/model/colors.hpp"
+#include "geocluster/plugin/model/json_field.hpp"
+
+namespace geocluster {
+namespace {
+
+constexpr const char* kFormat = "geocluster-model";
+constexpr std::uint64_t kVersion = 1;
+constexpr std::size_t kLargestFile = 512 * kMebibyte;
+constexpr std::array kScaleNames{"none", "standard"};
+constexpr double kLeastFactor = 1 / kMaxMagnitude;
+
+Json bands_to_json(const Model& model) {
+  Json bands = Json::array();
+  for (const ModelBand& band : model.bands) {
+    bands.push_back({{"band", band.number},
+                     {"name", band.name},
+                     {"scale", band.units.scale},
+                     {"offset", band.units.offset}});
+  }
+  return bands;
+}
+
+Json to_json(const Preprocessing& steps) {
+  return {
+      {"weights", steps.weights},
+      {"scale", kScaleNames.at(steps.deviations.empty() ? 0 : 1)},
+      {"deviations", steps.deviations.empty() ? Json() : Json(steps.deviations)},
+      {"metric", name_of(steps.metric, kMetricNames)},
+      {"pca", steps.axes.empty() ? Json() : Json{{"origin", steps.origin}, {"axes", steps.axes}}}};
+}
+
+Json classes_to_json(const Model& model) {
+  Json classes = Json::array();
+  for (const std::size_t j : model.in_order_of_id()) {
+    const ModelClass& entry = model.classes[j];
+    classes.push_back({{"id", entry.id},
+                       {"name", entry.name},
+                       {"color", to_hex(entry.color)},
+                       {"count", entry.members.count},
+                       {"fit_order", j + 1},
+                       {"center", entry.center},
+                       {"mean", entry.members.mean},
+                       {"covariance", entry.members.covariance}});
+  }
+  return classes;
+}
+
+Matrix read_matrix(const JsonField& field, std::size_t fewest_rows, std::size_t columns,
+                   double largest) {
+  Matrix matrix;
+  for (const JsonField& row : field.items(fewest_rows, columns)) {
+    matrix.push_back(row.numbers(columns, largest));
+  }
+  return matrix;
+}
+
+std::vector<double> read_factors(const JsonField& field, std::size_t count) {
+  std::vector<double> factors;
+  for (const JsonField& item : field.items(count, count))
+    factors.push_back(item.number(kLeastFactor));
+  return factors;
+}
+
+Preprocessing read_preprocessing(const JsonField& field, std::size_t bands) {
+  Preprocessing steps{.weights = read_factors(field["weights"], bands),
+                      .metric = static_cast<Metric>(field["metric"].choice(kMetricNames))};
+  if (field["scale"].choice(kScaleNames) == 1)
+    steps.deviations = read_factors(field["deviations"], bands);
+  if (field["pca"].json().is_null()) return steps;
+  if (steps.metric == Metric::kAngle) throw field["pca"].wrong("null when the metric is angle");
+  steps.origin = field["pca"]["origin"].numbers(bands);
+  steps.axes = read_matrix(field["pca"]["axes"], 1, bands, 2);
+  return steps;
+}
+
+LabelRule read_rule(const JsonField& field) {
+  const auto limit = [&](const char* key, double most) {
+    return field.has(key) ? std::optional(field[key].number(0, most)) : std::nullopt;
+  };
+  return {static_cast<Labeling>(field["rule"].choice(kLabelingNames)),
+          limit("reject_distance", kMaxMagnitude), limit("reject_confidence", 1)};
+}
+
+Color read_color(const JsonField& field) {
+  if (field.json().is_array()) {
+    Color color{};
+    std::ranges::transform(field.items(color.size(), color.size()), color.begin(),
+                           [](const JsonField& level) { return level.integer(0, 255); });
+    return color;
+  }
+  if (const auto color = parse_hex(field.json().is_string() ? field.text() : "")) return *color;
+  throw field.wrong(R"(a colour such as "#2a7f3c" or [42, 127, 60])");
+}
+
+std::vector<ModelClass> read_classes(const JsonField& field, const Preprocessing& steps) {
+  const std::size_t bands = steps.weights.size();
+  std::multimap<std::uint64_t, ModelClass> in_fit_order;
+  std::set<ClassId> ids;
+  for (const JsonField& item : field.items(1, kMaxClusters)) {
+    ModelClass entry{
+        .id = static_cast<ClassId>(item["id"].integer(1, kMaxClusters)),
+        .name = item["name"].text(),
+        .color = read_color(item["color"]),
+        .center = item["center"].numbers(steps.feature_count()),
+        .members = {item["count"].integer(0, std::uint64_t{1} << 62), item["mean"].numbers(bands),
+                    read_matrix(item["covariance"], bands, bands, 1e210)}};
+    if (!ids.insert(entry.id).second) throw item["id"].wrong("different from every other id");
+    in_fit_order.emplace(item["fit_order"].integer(1, kMaxClusters), std::move(entry));
+  }
+  std::vector<ModelClass> classes;
+  for (auto& [order, entry] : in_fit_order) classes.push_back(std::move(entry));
+  return classes;
+}
+
+Json parse(const std::string& path) {
+  try {
+    return Json::parse(read_text(path, "--model", kLargestFile), nullptr, true,
+                       /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw Error(fmt::format("the model {} is damaged, or not JSON in UTF-8:{:.200}", path,
+                            message.substr(message.find(']') + 1)));
+  }
+}
+
+}  // namespace
+
+void write_model(const Model& model, const std::filesystem::path& file, const std::string& name) {
+  Json json{{"format", kFormat},
+            {"version", kVersion},
+            {"method", name_of(model.method, kMethodNames)},
+            {"input_bands", model.input_bands},
+            {"bands", bands_to_json(model)},
+            {"preprocessing", to_json(model.preprocessing)},
+            {"labeling",
+             {{"rule", name_of(model.rule.labeling, kLabelingNames)},
+              {"reject_distance", or_null(model.rule.reject_distance)},
+              {"reject_confidence", or_null(model.rule.reject_confidence)}}}};
+  json["classes"] = classes_to_json(model);
+  write_json(json, file, name);
+}
+
+Model read_model(const std::string& path) {
+  const Json json = parse(path);
+  const JsonField root(json, fmt::format("the model {} is damaged", path));
+  if (!root.has("format") || json["format"] != kFormat) {
+    throw Error(fmt::format("{} is not a geocluster model; --save-model writes one", path));
+  }
+  if (const auto version = root["version"].integer(1, 1'000'000); version > kVersion) {
+    throw Error(fmt::format(
+        "the model {} has format version {}, and this geocluster reads up to {}; upgrade it", path,
+        version, kVersion));
+  }
+  Model model;
+  model.method = static_cast<Method>(root["method"].choice(kMethodNames));
+  model.input_bands = root["input_bands"].integer(1, std::numeric_limits<int>::max());
+  for (const JsonField& band : root["bands"].items(1, kMaxCovarianceBands)) {
+    model.bands.push_back({static_cast<int>(band["band"].integer(1, model.input_bands)),
+                           band["name"].text(),
+                           {band["scale"].number(), band["offset"].number()}});
+  }
+  model.preprocessing = read_preprocessing(root["preprocessing"], model.bands.size());
+  model.rule = read_rule(root["labeling"]);
+  model.classes = read_classes(root["classes"], model.preprocessing);
+  return model;
+}
+
+void require_covariances_fit(std::size_t classes, std::size_t bands, const std::string& option) {
+  if (bands <= kMaxCovarianceBands && classes * bands * bands <= kMaxCovarianceValues) return;
+  throw Error(
+      fmt::format("{} needs a covariance of {} bands for {} class(es); the limits are {} "
+                  "bands, and {} for classes x bands x bands; choose fewer with -b or -k",
+                  option, bands, classes, kMaxCovarianceBands, kMaxCovarianceValues));
+}
+
+}  // namespace geocluster
