@@ -3,3 +3,6 @@ target_link_libraries(lloyd_bench PRIVATE geocluster::plugin)
 
 add_executable(isodata_bench isodata_bench.cpp)
 target_link_libraries(isodata_bench PRIVATE geocluster::tests)
+
+add_executable(decode_bench decode_bench.cpp)
+target_link_libraries(decode_bench PRIVATE geocluster::plugin)

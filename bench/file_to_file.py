@@ -39,6 +39,17 @@ def race(commands: dict[str, Command], rounds: int) -> dict[str, list[Run]]:
     return {name: [round_[name] for round_ in runs[1:]] for name in commands}
 
 
+def print_race(results: dict[str, list[Run]]) -> None:
+    for name, runs in results.items():
+        seconds = [run.seconds for run in runs]
+        print(
+            f"  {name:32} {statistics.median(seconds):6.2f} s"
+            f" ({min(seconds):.2f} to {max(seconds):.2f})"
+            f" {max(run.peak_bytes for run in runs) / MEGABYTE:6.0f} MB",
+            flush=True,
+        )
+
+
 def describe(raster: str) -> str:
     info = json.loads(subprocess.check_output(["gdalinfo", "-json", raster]))
     pixels = info["size"][0] * info["size"][1]
@@ -72,14 +83,7 @@ def main() -> None:
             results = race(commands, args.rounds)
 
         print(describe(raster))
-        for name, runs in results.items():
-            seconds = [run.seconds for run in runs]
-            print(
-                f"  {name:32} {statistics.median(seconds):6.2f} s"
-                f" ({min(seconds):.2f} to {max(seconds):.2f})"
-                f" {max(run.peak_bytes for run in runs) / MEGABYTE:6.0f} MB",
-                flush=True,
-            )
+        print_race(results)
 
 
 if __name__ == "__main__":

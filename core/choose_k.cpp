@@ -148,4 +148,12 @@ const Candidate& best_candidate(std::span<const Candidate> candidates) {
   return *std::ranges::max_element(candidates, {}, &Candidate::silhouette);
 }
 
+const Candidate& elbow_of(std::span<const Candidate> candidates) {
+  const double fall = candidates.front().mean_squared_error - candidates.back().mean_squared_error;
+  const auto steps = static_cast<double>(candidates.size() - 1);
+  return *std::ranges::min_element(candidates, {}, [&](const Candidate& candidate) {
+    return candidate.mean_squared_error * steps + fall * static_cast<double>(candidate.k);
+  });
+}
+
 }  // namespace geocluster

@@ -30,4 +30,7 @@ std::vector<Candidate> score_candidates(const FitPlan& plan, const SampleSpace& 
 /// The one that two of the three scores rank first, or else the one with the best silhouette.
 const Candidate& best_candidate(std::span<const Candidate> candidates);
 
+/// The one at which the squared error bends: it lies farthest below the line from first to last.
+const Candidate& elbow_of(std::span<const Candidate> candidates);
+
 }  // namespace geocluster

@@ -14,16 +14,20 @@
 namespace geocluster {
 namespace {
 
+std::string to_text(const Json& json) {
+  // File names and band descriptions need not be UTF-8.
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 void print(const Json& json, const std::string& indent, std::ostream& stream) {
   if (json.is_primitive() || json.empty() || (json.is_array() && json.front().is_number())) {
-    // File names and band descriptions need not be UTF-8.
-    stream << json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    stream << to_text(json);
     return;
   }
   const char* opening = json.is_object() ? "{\n" : "[\n";
   for (const auto& [key, value] : json.items()) {
     stream << std::exchange(opening, ",\n") << indent << "  ";
-    if (json.is_object()) stream << Json(key) << ": ";
+    if (json.is_object()) stream << to_text(key) << ": ";
     print(value, indent + "  ", stream);
   }
   stream << '\n' << indent << (json.is_object() ? '}' : ']');

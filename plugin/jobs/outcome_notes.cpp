@@ -44,14 +44,13 @@ void note_features(const ClassifyOptions& options, const Report& report, Notes& 
 
 void note_choice(const Fit& fit, Notes& notes) {
   if (fit.candidates.empty()) return;
-  // Kaufman and Rousseeuw's bar for a strong structure.
-  constexpr double kDistinct = 0.7;
-  const double silhouette = best_candidate(fit.candidates).silhouette;
-  notes.push_back(fmt::format(
-      "k = {} scored best of {} to {}, with a silhouette of {:.2f}{}", fit.k,
-      fit.candidates.front().k, fit.candidates.back().k, silhouette,
-      silhouette < kDistinct ? "; the classes blend into each other, so another k may serve as well"
-                             : ""));
+  const Candidate& best = best_candidate(fit.candidates);
+  notes.push_back(fmt::format("k = {} scored best of {} to {}, with a silhouette of {:.2f}", best.k,
+                              fit.candidates.front().k, fit.candidates.back().k, best.silhouette));
+  // Where classes blend into each other, the scores favour the few main divisions.
+  if (const std::size_t elbow = elbow_of(fit.candidates).k; elbow > best.k) {
+    notes.back() += fmt::format("; for more detail try -k {}, where the squared error levels off", elbow);
+  }
 }
 
 void note_kmeans(const Fit& fit, Notes& notes) {

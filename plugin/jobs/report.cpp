@@ -113,6 +113,7 @@ Json to_json(const Report& report) {
           {"rejected", report.rejected},
           {"k", fitted ? fit.k : model.classes.size()},
           {"candidates", candidates_of(report)},
+          {"elbow", fit.candidates.empty() ? Json() : Json(elbow_of(fit.candidates).k)},
           {"fitted_samples", fit.fitted_samples},
           {"restarts", fit.restarts},
           {"iterations", fit.last_stage.changes.size()},
