@@ -47,8 +47,9 @@ nlohmann::json time_iterations(const RasterSource& source, const FutureDevice& d
   };
   nlohmann::json runs;
   for (int run = 0; run < kRuns; ++run) {
-    runs.push_back({{"mean_ms", mean_ms([&] { return lloyd(store, space, start, k, stop); })},
-                    {"isodata_ms", mean_ms([&] { return isodata(store, space, start, rules, stop).last; })}});
+    runs.push_back(
+        {{"mean_ms", mean_ms([&] { return lloyd(store, space, start, k, stop); })},
+         {"isodata_ms", mean_ms([&] { return isodata(store, space, start, rules, stop).last; })}});
   }
   return {{"k", k}, {"start", start.values()}, {"runs", runs}};
 }

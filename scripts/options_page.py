@@ -16,7 +16,7 @@ HEAD = """\
 # Options
 
 ```
-geocluster classify [options] INPUT OUTPUT
+geocluster classify [options] INPUT... OUTPUT
 ```
 
 Options go before or after the files, as `--name value` or `--name=value`. Lists add up; for other

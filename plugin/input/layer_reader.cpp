@@ -171,6 +171,11 @@ class PieceReader {
 
 }  // namespace
 
+void add_findings(std::span<const std::uint8_t> more, std::span<std::uint8_t> findings) {
+#pragma omp simd
+  for (std::size_t i = 0; i < findings.size(); ++i) findings[i] |= more[i];
+}
+
 bool all_have(const Findings& findings, std::uint8_t bits) {
   if ((findings.front() & bits) == 0) return false;
   std::uint8_t least = bits;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "geocluster/plugin/input/layer.hpp"
@@ -21,6 +22,7 @@ inline constexpr std::uint8_t kCloud = 64;
 /// One byte for each pixel of a window.
 using Findings = std::vector<std::uint8_t>;
 
+void add_findings(std::span<const std::uint8_t> more, std::span<std::uint8_t> findings);
 /// Whether every pixel has one of `bits`.
 bool all_have(const Findings& findings, std::uint8_t bits);
 

@@ -58,7 +58,7 @@ class RasterSource::Assembly {
     if (findings_.empty()) {
       findings_ = std::move(more);
     } else {
-      std::ranges::transform(findings_, more, findings_.begin(), std::bit_or());
+      add_findings(more, findings_);
     }
   }
 

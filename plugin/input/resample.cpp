@@ -6,6 +6,13 @@
 namespace geocluster {
 namespace {
 
+/// As from 20 m to 10 m, which is common enough to be worth vectors.
+template <typename T>
+void double_up(const T* values, std::size_t count, T* target) {
+#pragma omp simd
+  for (std::size_t i = 0; i < count; ++i) target[2 * i] = target[2 * i + 1] = values[i];
+}
+
 /// Where rows and columns run along the map's, a piece fills a rectangle of the window.
 class RectangleCopy {
  public:
@@ -24,8 +31,10 @@ class RectangleCopy {
       const T* row = piece + rows_.in_piece[y] * piece_width_;
       if (y > 0 && rows_.in_piece[y] == rows_.in_piece[y - 1]) {
         std::copy_n(target - window_width_, columns.size(), target);
-      } else if (columns_.consecutive) {
+      } else if (columns_.repeats == 1) {
         std::copy_n(row + columns.front(), columns.size(), target);
+      } else if (columns_.repeats == 2) {
+        double_up(row + columns.front(), columns.size() / 2, target);
       } else {
         for (std::size_t x = 0; x < columns.size(); ++x) target[x] = row[columns[x]];
       }
@@ -39,14 +48,19 @@ class RectangleCopy {
       for (std::size_t i = 0; i < found.size(); ++i) {
         if (found[i] < start || found[i] - start >= length) continue;
         if (in_piece.empty()) first = i;
-        consecutive = consecutive && (in_piece.empty() || found[i] == found[i - 1] + 1);
         in_piece.push_back(static_cast<std::uint32_t>(found[i] - start));
+      }
+      for (const std::size_t times : {1U, 2U}) {
+        bool holds = in_piece.size() % times == 0;
+        for (std::size_t i = 0; i < in_piece.size(); ++i)
+          holds &= in_piece[i] == in_piece[0] + i / times;
+        if (holds) repeats = times;
       }
     }
 
     std::size_t first = 0;
     std::vector<std::uint32_t> in_piece;
-    bool consecutive = true;
+    std::size_t repeats = 0;  ///< 1 or 2 if they are consecutive ones, each taken so often.
   };
 
   std::size_t piece_width_;

@@ -49,7 +49,8 @@ void note_choice(const Fit& fit, Notes& notes) {
                               fit.candidates.front().k, fit.candidates.back().k, best.silhouette));
   // Where classes blend into each other, the scores favour the few main divisions.
   if (const std::size_t elbow = elbow_of(fit.candidates).k; elbow > best.k) {
-    notes.back() += fmt::format("; for more detail try -k {}, where the squared error levels off", elbow);
+    notes.back() +=
+        fmt::format("; for more detail try -k {}, where the squared error levels off", elbow);
   }
 }
 

@@ -11,13 +11,14 @@ namespace {
 using testing::ElementsAre;
 
 Features scale(ScaleMode mode, const std::vector<double>& deviations,
-              std::vector<BandUnits> units = {}) {
+               std::vector<BandUnits> units = {}) {
   const Table samples = make_table(2, deviations.size(), [&](std::size_t i, std::size_t b) {
     return i == 0 ? deviations[b] : -deviations[b];
   });
   units.resize(deviations.size());
   const Statistics statistics(to_samples(SampleType::kFloat64, samples).view());
-  return {{std::vector<double>(units.size(), 1), choose_deviations(mode, statistics, units)}, units};
+  return {{std::vector<double>(units.size(), 1), choose_deviations(mode, statistics, units)},
+          units};
 }
 
 bool standardizes(const Features& features) { return !features.preprocessing().deviations.empty(); }
@@ -51,7 +52,8 @@ TEST(Scaling, WeightsComeFromDeviationsOrDeclaredScales) {
 
 TEST(Model, NumbersClassesFromDarkToBright) {
   Model model;
-  for (const auto& center : Table{{5, 5}, {1, 2}, {9, 9}, {2, 1}}) model.classes.push_back({.center = center});
+  for (const auto& center : Table{{5, 5}, {1, 2}, {9, 9}, {2, 1}})
+    model.classes.push_back({.center = center});
   model.number_classes();
   EXPECT_THAT(model.in_order_of_id(), ElementsAre(1, 3, 0, 2));
   EXPECT_EQ(model.classes[0].name, "Class 3");

@@ -13,8 +13,8 @@ FitOptions with_k(std::size_t k, Method method) {
   return options;
 }
 
-Fit fit(SampleType type, const Table& samples, const FitOptions& options, const FutureDevice& device,
-        const Table& given) {
+Fit fit(SampleType type, const Table& samples, const FitOptions& options,
+        const FutureDevice& device, const Table& given) {
   const std::size_t bands = samples.front().size();
   const FitPlan plan = plan_fit(options, samples.size(), bands,
                                 given.empty() ? std::nullopt : std::optional(to_centers(given)));
@@ -22,7 +22,8 @@ Fit fit(SampleType type, const Table& samples, const FitOptions& options, const 
   Reservoir reservoir(type, bands, plan.drawn_size, plan.sampling_random());
   reservoir.offer(all);
   SampleStore store(all.samples.view(), device);
-  return fit_clusters(plan, {space_of(all.samples.view()), store, std::move(reservoir).take().view(), device});
+  return fit_clusters(
+      plan, {space_of(all.samples.view()), store, std::move(reservoir).take().view(), device});
 }
 
 IsodataRules to_rules(const ClassicRules& rules) {

@@ -51,7 +51,8 @@ Table reference_lloyd(const Table& samples, Table centers, std::size_t iteration
   return centers;
 }
 
-Table members_of(const Table& samples, const std::vector<std::uint16_t>& labels, std::size_t label) {
+Table members_of(const Table& samples, const std::vector<std::uint16_t>& labels,
+                 std::size_t label) {
   Table members;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (labels[i] == label) members.push_back(samples[i]);
@@ -119,7 +120,8 @@ class ClassicIsodata {
     Table sums(sizes_.size(), std::vector<double>(samples_.front().size()));
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       const std::size_t j = result_.labels[i];
-      for (std::size_t b = 0; b < sums[j].size(); ++b) sums[j][b] += term(samples_[i][b], centers()[j][b]);
+      for (std::size_t b = 0; b < sums[j].size(); ++b)
+        sums[j][b] += term(samples_[i][b], centers()[j][b]);
     }
     for (std::size_t j = 0; j < sums.size(); ++j) {
       for (double& sum : sums[j]) sum /= sizes_[j];
@@ -141,9 +143,11 @@ class ClassicIsodata {
       overall += sizes_[j] * radii[j] / static_cast<double>(samples_.size());
     }
     for (std::size_t j = 0; j < k; ++j) {
-      const auto band = static_cast<std::size_t>(std::ranges::max_element(variances[j]) - variances[j].begin());
+      const auto band =
+          static_cast<std::size_t>(std::ranges::max_element(variances[j]) - variances[j].begin());
       const double deviation = std::sqrt(variances[j][band]);
-      const bool loose = radii[j] > overall && sizes_[j] > 2 * static_cast<double>(rules_.min_size + 1);
+      const bool loose =
+          radii[j] > overall && sizes_[j] > 2 * static_cast<double>(rules_.min_size + 1);
       if (deviation <= rules_.max_deviation || (2 * k > rules_.wanted && !loose)) continue;
       centers().push_back(centers()[j]);
       centers().back()[band] += rules_.offset * deviation;
@@ -157,7 +161,8 @@ class ClassicIsodata {
     std::vector<std::tuple<double, std::size_t, std::size_t>> pairs;
     for (std::size_t i = 0; i < centers().size(); ++i) {
       for (std::size_t j = i + 1; j < centers().size(); ++j) {
-        const double gap = std::sqrt(reference_assign({centers()[i]}, {centers()[j]}).squared_error);
+        const double gap =
+            std::sqrt(reference_assign({centers()[i]}, {centers()[j]}).squared_error);
         if (gap < rules_.min_distance) pairs.emplace_back(gap, i, j);
       }
     }
@@ -168,7 +173,8 @@ class ClassicIsodata {
       if (used[i] || used[j]) continue;
       used[i] = used[j] = true;
       for (std::size_t b = 0; b < centers()[i].size(); ++b) {
-        centers()[i][b] = (sizes_[i] * centers()[i][b] + sizes_[j] * centers()[j][b]) / (sizes_[i] + sizes_[j]);
+        centers()[i][b] =
+            (sizes_[i] * centers()[i][b] + sizes_[j] * centers()[j][b]) / (sizes_[i] + sizes_[j]);
       }
       centers()[j].clear();
       ++result_.merges;
