@@ -13,9 +13,12 @@ geocluster_add_part(tests
 target_link_libraries(geocluster_tests PUBLIC geocluster::plugin GTest::gmock hwy::hwy)
 
 add_executable(run_tests
+  core/choose_k_test.cpp
   core/conformance_test.cpp
   core/exact_sum_test.cpp
+  core/isodata_test.cpp
   core/kmeans_test.cpp
+  core/labeling_test.cpp
   core/option_test.cpp
   core/packed_runs_test.cpp
   core/reservoir_test.cpp
@@ -26,9 +29,14 @@ add_executable(run_tests
   plugin/command_line_test.cpp
   plugin/failure_test.cpp
   plugin/input_test.cpp
+  plugin/methods_test.cpp
+  plugin/model_test.cpp
   plugin/output_test.cpp
+  plugin/product_test.cpp
   plugin/promise_test.cpp
+  plugin/real_scenes_test.cpp
   plugin/resources_test.cpp
+  plugin/stack_test.cpp
   plugin/staged_output_test.cpp)
 target_link_libraries(run_tests PRIVATE geocluster::tests GTest::gtest_main)
 add_dependencies(run_tests geocluster)

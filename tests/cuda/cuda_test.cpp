@@ -33,6 +33,16 @@ TEST_F(Cuda, RealScenesGiveTheCpusMap) {
   expect_the_cpus_map(sample("landsat7_olinda.tif"), {"-k", "1000", "--restarts", "2"});
 }
 
+TEST_F(Cuda, EveryMethodAndLabelRuleGivesTheCpusMap) {
+  const std::string scene = sample("sentinel2_ireland.tif");
+  expect_the_cpus_map(scene,
+                      {"--method", "isodata", "--split-deviation", "400", "--sample", "all"});
+  expect_the_cpus_map(scene, {"-k", "3-5", "--metric", "angle"});
+  expect_the_cpus_map(scene, {"--pca", "2", "--reject-distance", "900"});
+  expect_the_cpus_map(scene, {"--label", "likelihood", "--save-model", path("model.json")});
+  expect_the_cpus_map(scene, {"--model", path("model.json"), "--label", "nearest"});
+}
+
 TEST_F(Cuda, ASceneLargerThanItsMemoryStreamsThrough) {
   translate(sample("sentinel2_ireland.tif"), path("large.tif"),
             {"-outsize", "3000", "3000", "-r", "cubic", "-ot", "Float32", "-co", "TILED=YES"});

@@ -12,15 +12,9 @@
 namespace geocluster::test {
 namespace {
 
-class AwkwardFiles : public ProgramTest {
+class AwkwardFiles : public DataTest {
  protected:
-  void SetUp() override {
-    const char* data = CPLGetConfigOption("GEOCLUSTER_TEST_DATA", nullptr);
-    if (data == nullptr) GTEST_SKIP() << "GEOCLUSTER_TEST_DATA is not set";
-    folder_ = std::string(data) + "/awkward/";
-  }
-
-  std::string file(const std::string& name) const { return folder_ + name; }
+  std::string file(const std::string& name) const { return data("awkward/" + name); }
 
   /// The map must agree with GDAL's own masks and scales, and keep the georeferencing.
   void expect_right_map(const std::string& input, const Arguments& options = {}) const {
@@ -60,9 +54,6 @@ class AwkwardFiles : public ProgramTest {
     const Dataset map = open_raster(path("map.tif"));
     EXPECT_EQ(describe(*map), describe(source));
   }
-
- private:
-  std::string folder_;
 };
 
 TEST_F(AwkwardFiles, MasksAndNodata) {

@@ -84,6 +84,23 @@ TEST_F(Promise, AnyMemoryBudget) {
   }
 }
 
+TEST_F(Promise, EveryMethodAndLabelRuleWithAnyResourcesAndLayout) {
+  translate(scene_, path("tiles.tif"),
+            {"-outsize", "1500", "1100", "-ot", "Float32", "-co", "TILED=YES"});
+  translate(path("tiles.tif"), path("strips.tif"), {});
+  for (Arguments options :
+       {Arguments{"--method", "isodata", "--split-deviation", "400", "--sample", "all"},
+        {"-k", "3-5", "--metric", "angle"},
+        {"--pca", "2", "--label", "likelihood"}}) {
+    options.insert(options.end(), {"--restarts", "2", "--save-model", path("model.json")});
+    const Map expected = classify(path("tiles.tif"), options);
+    const std::string model = read_file(path("model.json"));
+    options.insert(options.end(), {"--memory", "24M", "--threads", "3"});
+    expect_same(classify(path("strips.tif"), options), expected);
+    EXPECT_TRUE(read_file(path("model.json")) == model);
+  }
+}
+
 TEST_F(Promise, GdalsThreadsCannotCorruptABandSubset) {
   translate(scene_, path("bands.tif"),
             {"-co", "INTERLEAVE=BAND", "-co", "TILED=YES", "-co", "COMPRESS=DEFLATE"});

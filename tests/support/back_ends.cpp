@@ -9,11 +9,17 @@
 
 namespace geocluster::test {
 
-std::vector<BackEnd> back_ends() {
-  std::vector<BackEnd> all{{"cuda"}};
+std::vector<BackEnd> instruction_sets() {
+  std::vector<BackEnd> all;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     all.push_back({hwy::TargetName(target), target});
   }
+  return all;
+}
+
+std::vector<BackEnd> back_ends() {
+  std::vector<BackEnd> all = instruction_sets();
+  all.push_back({"cuda"});
   return all;
 }
 

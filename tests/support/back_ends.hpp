@@ -15,7 +15,9 @@ struct BackEnd {
   std::int64_t simd_target = 0;  ///< 0 for the GPU.
 };
 
-/// Every instruction set that this processor has, and the GPU.
+/// Every one that this processor has.
+std::vector<BackEnd> instruction_sets();
+/// Those, and the GPU.
 std::vector<BackEnd> back_ends();
 
 /// Call from SetUp(). Without a GPU it skips the test, or fails it if GEOCLUSTER_REQUIRE_GPU is

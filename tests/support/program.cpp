@@ -82,7 +82,8 @@ Outcome ProgramTest::wait_for(pid_t process) const {
 
 Map ProgramTest::classify(const std::string& input, const Arguments& options,
                           const std::string& output) const {
-  Arguments arguments{"classify", input, path(output), "--overwrite", "--report", path("map.json")};
+  Arguments arguments{"classify", input,           "-o", path(output), "--overwrite",
+                      "--report", path("map.json")};
   arguments.insert(arguments.end(), options.begin(), options.end());
   const Outcome outcome = run(arguments);
   if (outcome.status != 0) throw std::runtime_error("classify failed: " + outcome.err);
@@ -117,6 +118,12 @@ std::string ProgramTest::write_csv(const Table& rows) const {
   for (const auto& row : rows) text += fmt::format("{}\n", fmt::join(row, ","));
   write_file(path("centers.csv"), text);
   return path("centers.csv");
+}
+
+void DataTest::SetUp() {
+  const char* folder = CPLGetConfigOption("GEOCLUSTER_TEST_DATA", nullptr);
+  if (folder == nullptr) GTEST_SKIP() << "GEOCLUSTER_TEST_DATA is not set";
+  data_folder_ = folder;
 }
 
 void expect_nearest_centers(const Map& map, const Table& pixels,

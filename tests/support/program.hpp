@@ -54,7 +54,7 @@ class ProgramTest : public testing::Test {
   /// What the running program has printed so far.
   std::string output_so_far() const { return read_file(folder_ / "out"); }
 
-  /// Classifies to `output`, and throws if that fails.
+  /// Classifies to `output`, and throws if that fails. `options` may hold further inputs.
   Map classify(const std::string& input, const Arguments& options = {},
                const std::string& output = "map.tif") const;
 
@@ -67,6 +67,16 @@ class ProgramTest : public testing::Test {
 
  private:
   std::filesystem::path folder_;
+};
+
+/// A test of third-party files. It is skipped unless GEOCLUSTER_TEST_DATA names their folder.
+class DataTest : public ProgramTest {
+ protected:
+  void SetUp() override;
+  std::string data(const std::string& name) const { return data_folder_ / name; }
+
+ private:
+  std::filesystem::path data_folder_;
 };
 
 /// Expects each pixel that has a class to have that of the nearest reported centre, and the

@@ -6,8 +6,6 @@
 
 #include <array>
 
-#include "geocluster/plugin/gdal/tiling.hpp"
-
 namespace geocluster::test {
 
 Dataset write_raster(const std::string& path, GDALDataType type, int width, const Table& pixels,
@@ -41,6 +39,34 @@ void translate(const std::string& from, const std::string& to,
       GDALTranslate(to.c_str(), GDALDataset::ToHandle(source.get()), parsed, nullptr)));
   GDALTranslateOptionsFree(parsed);
   EXPECT_NE(copy, nullptr);
+}
+
+void warp(const std::string& from, const std::string& to, const std::vector<std::string>& options) {
+  const Dataset source = open_raster(from);
+  GDALDatasetH handle = GDALDataset::ToHandle(source.get());
+  GDALWarpAppOptions* parsed = GDALWarpAppOptionsNew(to_gdal(options).List(), nullptr);
+  const Dataset copy(
+      GDALDataset::FromHandle(GDALWarp(to.c_str(), nullptr, 1, &handle, parsed, nullptr)));
+  GDALWarpAppOptionsFree(parsed);
+  EXPECT_NE(copy, nullptr);
+}
+
+void stack_virtually(const std::vector<std::string>& files, const std::string& to) {
+  GDALBuildVRTOptions* parsed =
+      GDALBuildVRTOptionsNew(to_gdal({"-separate", "-resolution", "highest"}).List(), nullptr);
+  const Dataset stack(
+      GDALDataset::FromHandle(GDALBuildVRT(to.c_str(), static_cast<int>(files.size()), nullptr,
+                                           to_gdal(files).List(), parsed, nullptr)));
+  GDALBuildVRTOptionsFree(parsed);
+  EXPECT_NE(stack, nullptr);
+}
+
+std::vector<int> cut(const std::vector<int>& pixels, int width, const Window& window) {
+  std::vector<int> part;
+  for (std::ptrdiff_t y = window.y; y < window.y + window.size.height; ++y) {
+    std::copy_n(pixels.begin() + y * width + window.x, window.size.width, std::back_inserter(part));
+  }
+  return part;
 }
 
 Table read_pixels(const std::string& path) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geocluster/plugin/gdal/dataset.hpp"
+#include "geocluster/plugin/gdal/tiling.hpp"
 #include "geocluster/tests/support/table.hpp"
 
 namespace geocluster::test {
@@ -18,6 +19,14 @@ Dataset write_raster(const std::string& path, GDALDataType type, int width, cons
 /// Runs gdal_translate.
 void translate(const std::string& from, const std::string& to,
                const std::vector<std::string>& options);
+
+/// Runs gdalwarp.
+void warp(const std::string& from, const std::string& to, const std::vector<std::string>& options);
+/// Runs gdalbuildvrt -separate -resolution highest.
+void stack_virtually(const std::vector<std::string>& files, const std::string& to);
+
+/// A window of a raster that is `width` wide.
+std::vector<int> cut(const std::vector<int>& pixels, int width, const Window& window);
 
 /// One row per pixel.
 Table read_pixels(const std::string& path);
