@@ -9,6 +9,7 @@ geocluster_add_part(core
   cpu/linear_kernel.cpp
   cpu/moments_kernel.cpp
   cpu/statistics_kernel.cpp
+  each_k.cpp
   empty_clusters.cpp
   exact_sum.cpp
   features.cpp

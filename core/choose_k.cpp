@@ -121,31 +121,24 @@ std::vector<Candidate> score_clusterings(const SampleSpace& space, const SampleV
   return candidates;
 }
 
-std::vector<Candidate> score_candidates(const FitPlan& plan, const SampleSpace& space,
-                                        const SampleView& sample, const FutureDevice& device,
-                                        const Progress& progress) {
+KChoice choose_k(const FitPlan& plan, const SampleSpace& space, const SampleView& sample,
+                 const FutureDevice& device, const Progress& progress) {
   const SampleView part = sample.slice(0, kScoredSamples);
   const SampleSpace own = space.of(part);
-  std::vector<Centers> clusterings;
-  const auto count = static_cast<double>(plan.k.high - plan.k.low + 2);
-  for (std::size_t k = plan.k.low; k <= plan.k.high; ++k) {
-    SearchPlan search = plan.search(k, part.count, part.bands);
-    search.restarts =
-        plan.options.restarts.value_or(std::min(search.restarts, kRestartsPerCandidate));
-    const auto done = static_cast<double>(clusterings.size());
-    LloydResult result =
-        search_centers(search, own, part, device, progress.part(done / count, (done + 1) / count));
-    if (result.centers.size() < k) break;
-    clusterings.push_back(std::move(result.centers));
-  }
-  return score_clusterings(own, part, clusterings, progress.part(1, 1));
-}
+  const std::vector<Clustering> clusterings =
+      fit_each_k(plan, plan.k, plan.options.restarts.value_or(kRestartsPerCandidate), own, part,
+                 device, progress);
+  std::vector<Centers> centers(clusterings.size());
+  std::ranges::transform(clusterings, centers.begin(), &Clustering::centers);
+  const std::vector<Candidate> candidates =
+      score_clusterings(own, part, centers, progress.part(1, 1));
 
-const Candidate& best_candidate(std::span<const Candidate> candidates) {
-  const auto by_ratio = std::ranges::max_element(candidates, {}, &Candidate::calinski_harabasz);
-  const auto by_overlap = std::ranges::min_element(candidates, {}, &Candidate::davies_bouldin);
-  if (by_ratio == by_overlap) return *by_ratio;
-  return *std::ranges::max_element(candidates, {}, &Candidate::silhouette);
+  std::size_t best = 0;
+  for (std::size_t c = 0; c < candidates.size(); ++c) {
+    const bool better = candidates[c].silhouette > candidates[best].silhouette;
+    if (clusterings[c].distinct || (better && !clusterings[c].finer_than_values)) best = c;
+  }
+  return {plan.k.low + best, candidates};
 }
 
 const Candidate& elbow_of(std::span<const Candidate> candidates) {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "geocluster/core/fit_plan.hpp"
+#include "geocluster/core/each_k.hpp"
 
 namespace geocluster {
 
@@ -22,13 +22,15 @@ std::vector<Candidate> score_clusterings(const SampleSpace& space, const SampleV
                                          std::span<const Centers> clusterings,
                                          const Progress& progress = {});
 
-/// Fits and scores each k of the plan's range for which `sample` has enough distinct values.
-std::vector<Candidate> score_candidates(const FitPlan& plan, const SampleSpace& space,
-                                        const SampleView& sample, const FutureDevice& device,
-                                        const Progress& progress = {});
+struct KChoice {
+  std::size_t k = 0;
+  std::vector<Candidate> candidates;
+};
 
-/// The one that two of the three scores rank first, or else the one with the best silhouette.
-const Candidate& best_candidate(std::span<const Candidate> candidates);
+/// Fits and scores each k of the plan's range. It takes the best silhouette among those that leave
+/// no distinct clusters joined.
+KChoice choose_k(const FitPlan& plan, const SampleSpace& space, const SampleView& sample,
+                 const FutureDevice& device, const Progress& progress = {});
 
 /// The one at which the squared error bends: it lies farthest below the line from first to last.
 const Candidate& elbow_of(std::span<const Candidate> candidates);

@@ -26,6 +26,7 @@ struct Preprocessing {
 
   /// Whether features differ from the bands by more than a factor each.
   bool projects() const { return metric == Metric::kAngle || !axes.empty(); }
+  ScaleMode scale() const { return deviations.empty() ? ScaleMode::kNone : ScaleMode::kStandard; }
   std::size_t feature_count() const { return axes.empty() ? weights.size() : axes.size(); }
   /// What a band is multiplied by, before any projection.
   double factor(std::size_t band) const;

@@ -1,10 +1,17 @@
 #include "geocluster/core/fit.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
+
+#include "geocluster/core/arithmetic.hpp"
 
 namespace geocluster {
 namespace {
+
+constexpr std::size_t kMostDistinctClasses = 32;
+constexpr std::size_t kDistinctClassSamples = 4096;
+constexpr std::size_t kDistinctClassRestarts = 3;
 
 class Fitter {
  public:
@@ -19,9 +26,10 @@ class Fitter {
     fit_.k = plan_.k.low;
     const double choosing = plan_.k.is_choice() ? 0.5 : 0;
     if (plan_.k.is_choice()) {
-      fit_.candidates =
-          score_candidates(plan_, sample_space_, sample_, data_.device, progress.part(0, choosing));
-      if (!fit_.candidates.empty()) fit_.k = best_candidate(fit_.candidates).k;
+      KChoice choice =
+          choose_k(plan_, sample_space_, sample_, data_.device, progress.part(0, choosing));
+      fit_.k = choice.k;
+      fit_.candidates = std::move(choice.candidates);
     }
     if (plan_.given_centers) fit_.last_stage.centers = *plan_.given_centers;
     if (plan_.options.method == Method::kIsodata) {
@@ -65,20 +73,38 @@ class Fitter {
     }
   }
 
-  /// k-means on the sample gives the scale of the default thresholds, and the start if none is.
+  /// The centres of the sample's distinct classes, if it has from half to twice k of them.
+  std::optional<Centers> find_distinct_classes(const Progress& progress) const {
+    if (fit_.k > kMostDistinctClasses) return std::nullopt;
+    // Two distinct parts, such as land and water, are no reason to map fewer classes than asked.
+    const ClassRange range{std::max<std::size_t>(3, divide_up(fit_.k, 2)), 2 * fit_.k};
+    const SampleView part = sample_.slice(0, kDistinctClassSamples);
+    std::optional<Centers> found;
+    for (Clustering& clustering :
+         fit_each_k(plan_, range, kDistinctClassRestarts, sample_space_.of(part), part,
+                    data_.device, progress)) {
+      if (clustering.distinct) found = std::move(clustering.centers);
+    }
+    return found;
+  }
+
+  /// k-means on the sample gives the start, if none is given, and the default thresholds.
   IsodataRules start_isodata(const Progress& progress) {
-    IsodataOptions options = plan_.options.isodata;
-    if (plan_.k.is_choice()) {
-      options.min_classes = plan_.k.low;
-      options.max_classes = plan_.k.high;
+    const IsodataOptions& options = plan_.options.isodata;
+    if (!plan_.given_centers) fit_.last_stage.centers = search(progress).centers;
+    Thresholds usual;
+    if (options.needs_pilot()) {
+      const std::optional<Centers> distinct = find_distinct_classes(progress.part(0, 0));
+      const auto of_k = [&] {
+        return plan_.given_centers ? search(progress).centers : fit_.last_stage.centers;
+      };
+      usual = thresholds_keeping(distinct ? *distinct : of_k(), distinct.has_value(), sample_space_,
+                                 sample_);
     }
-    PilotScale scale;
-    if (!plan_.given_centers || options.needs_pilot()) {
-      Centers pilot = search(progress).centers;
-      scale = measure_pilot(sample_space_, sample_, pilot);
-      if (!plan_.given_centers) fit_.last_stage.centers = std::move(pilot);
-    }
-    return isodata_rules(options, fit_.k, all_, scale, data_.length_unit);
+    IsodataRules rules = isodata_rules(options, fit_.k, all_, usual, data_.length_unit);
+    if (plan_.k.is_choice())
+      std::tie(rules.min_clusters, rules.max_clusters) = std::pair(plan_.k.low, plan_.k.high);
+    return rules;
   }
 
   void fit_isodata(const Progress& progress) {

@@ -37,11 +37,15 @@ ClassRange wanted_classes(const FitOptions& options, std::size_t given_rows) {
     return {k, k};
   }
   const ClassRange k = *options.k;
+  std::string given = "-k " + to_string(k.low);
+  if (k.is_choice()) given.append("-").append(to_string(k.high));
   if (options.method == Method::kKMeans && given_rows > 0 &&
       (k.is_choice() || k.low != given_rows)) {
-    throw UsageError("-k " + to_string(k.low) + (k.is_choice() ? "-" + to_string(k.high) : "") +
-                     " differs from the " + to_string(given_rows) +
+    throw UsageError(given + " differs from the " + to_string(given_rows) +
                      " rows of --init-centers; leave -k out");
+  }
+  if (k.high < fewest || k.low > most) {
+    throw UsageError(given + " lies outside --min-classes and --max-classes; leave -k out");
   }
   return {std::clamp(k.low, fewest, most), std::clamp(k.high, fewest, most)};
 }
@@ -87,8 +91,7 @@ FitPlan plan_fit(const FitOptions& options, std::uint64_t positions, std::size_t
   plan.most_clusters = plan.k.high;
   if (options.method == Method::kIsodata) {
     // No round of splits starts at twice k, and one round at most doubles the clusters.
-    const std::size_t reach = std::min(options.isodata.max_classes.value_or(2 * plan.k.high),
-                                       std::min(4 * plan.k.high, kMaxClusters));
+    const std::size_t reach = std::min(options.isodata.most_classes(plan.k.high), 4 * plan.k.high);
     plan.most_clusters = std::max(given_rows, reach);
   }
   plan_stages(positions, bands, plan);

@@ -13,7 +13,6 @@ struct IsodataRules {
   /// These two bounds outrank the other rules.
   std::size_t min_clusters = 1;
   std::size_t max_clusters = kMaxClusters;
-  std::size_t merge_floor = 1;  ///< Merges stop at this many clusters.
   double min_size = 1;
   double split_deviation = 0;
   double merge_distance = 0;

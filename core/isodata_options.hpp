@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "geocluster/core/isodata.hpp"
@@ -17,23 +18,28 @@ struct IsodataOptions {
   std::optional<std::size_t> max_merges;
   std::optional<double> split_offset;
 
+  std::size_t most_classes(std::size_t wanted) const {
+    return max_classes.value_or(std::min(2 * wanted, kMaxClusters));
+  }
   bool needs_pilot() const { return !split_deviation || !merge_distance; }
 };
 
 OptionTable declare_options(IsodataOptions& options);
 
-/// The scale of the classes that k-means finds on a sample, as roots of the space's distance.
-struct PilotScale {
-  double class_deviation = 0;  ///< Root mean square, over samples, of their class's widest band.
-  double least_gap = 0;        ///< Between two centres.
-  double data_radius = 0;      ///< Root mean square distance of the samples from their mean.
+/// As roots of the space's distance.
+struct Thresholds {
+  double split_deviation = 0;
+  double merge_distance = 0;
 };
 
-PilotScale measure_pilot(const SampleSpace& space, const SampleView& sample, const Centers& pilot);
+/// Thresholds that lead to classes like the `pilot`'s, which k-means found on `sample`. They leave
+/// `distinct` classes whole, and otherwise split only those that are far wider than usual.
+Thresholds thresholds_keeping(const Centers& pilot, bool distinct, const SampleSpace& space,
+                              const SampleView& sample);
 
 /// The rules for a fit of `samples`. `length_unit` is one length of the space in the options'
 /// units.
 IsodataRules isodata_rules(const IsodataOptions& options, std::size_t wanted, std::uint64_t samples,
-                           const PilotScale& pilot, double length_unit);
+                           const Thresholds& usual, double length_unit);
 
 }  // namespace geocluster

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "geocluster/core/likelihood.hpp"
@@ -24,35 +25,39 @@ Labeler::Labeler(const Model& model, const Features& features)
   if (rule.labeling == Labeling::kLikelihood) {
     gaussians_ = class_gaussians(model, features);
     distance_unit_ = 1;
-    if (rule.reject_confidence.value_or(0) > 0) {
-      limit_ = squared_distance_leaving(rule.reject_confidence.value_or(0), centers_.bands());
-    }
   }
   if (const std::optional<double> most = rule.reject_distance) {
     const double length = angles_ ? 2 * std::sin(std::min(*most, std::numbers::pi) / 2) : *most;
-    limit_ = std::min(limit_, length * length / distance_unit_);
+    limits_.assign(centers_.size(), length * length / distance_unit_);
+  }
+  if (const double least = rule.reject_confidence.value_or(0); least > 0) {
+    limits_.resize(centers_.size(), std::numeric_limits<double>::infinity());
+    for (std::size_t j = 0; j < gaussians_.size(); ++j) {
+      limits_[j] = std::min(limits_[j], squared_distance_leaving(least, gaussians_[j].dimensions));
+    }
   }
 }
 
 std::vector<double> Labeler::refine(const SampleView& samples, std::span<Label> labels) const {
-  std::vector<double> squares;
-  if (gaussians_.empty()) {
-    squares = own_distances(samples, labels, centers_, weights_);
-  } else {
-    squares.resize(samples.count);
-    cpu::find_most_likely(samples, gaussians_, labels, squares);
-  }
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    labels[i] = squares[i] > limit_ ? rejected() : labels[i];
-  }
+  if (gaussians_.empty()) return own_distances(samples, labels, centers_, weights_);
+  std::vector<double> squares(samples.count);
+  cpu::find_most_likely(samples, gaussians_, labels, squares);
   return squares;
 }
 
-double Labeler::distance(double squared) const {
+double Labeler::distance(double squared, Label /*label*/) const {
   const double length = std::sqrt(squared * distance_unit_);
   return angles_ ? 2 * std::asin(std::min(length / 2, 1.0)) : length;
 }
 
-double Labeler::confidence(double squared) const { return share_beyond(squared, centers_.bands()); }
+double Labeler::confidence(double squared, Label label) const {
+  return share_beyond(squared, gaussians_[label].dimensions);
+}
+
+void Labeler::reject(std::span<const double> squares, std::span<Label> labels) const {
+  for (std::size_t i = 0; !limits_.empty() && i < labels.size(); ++i) {
+    labels[i] = squares[i] > limits_[labels[i]] ? rejected() : labels[i];
+  }
+}
 
 }  // namespace geocluster

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <span>
 #include <vector>
 
@@ -16,29 +15,28 @@ class Labeler {
 
   /// The model's, as back ends see them.
   const Centers& centers() const { return centers_; }
-  /// If so, refine() changes no label.
-  bool keeps_nearest() const { return gaussians_.empty() && limit_ == kNoLimit; }
+  /// If so, neither refine() nor reject() changes a label.
+  bool keeps_nearest() const { return gaussians_.empty() && limits_.empty(); }
   /// The label of a rejected sample, which follows those of the classes.
   Label rejected() const { return static_cast<Label>(centers_.size()); }
 
   /// Corrects `labels`, which name the nearest centres. Returns each sample's squared distance from
-  /// its class, or from the one that rejected it, for the two functions below.
+  /// its class, for the functions below.
   std::vector<double> refine(const SampleView& samples, std::span<Label> labels) const;
 
   /// In distance units, or radians, or by likelihood in standard deviations (Mahalanobis).
-  double distance(double squared) const;
-  /// By likelihood, the share of a class's members that are expected to lie farther out.
-  double confidence(double squared) const;
+  double distance(double squared, Label label) const;
+  /// By likelihood, the share of the class's members that are expected to lie farther out.
+  double confidence(double squared, Label label) const;
+  void reject(std::span<const double> squares, std::span<Label> labels) const;
 
  private:
-  static constexpr double kNoLimit = std::numeric_limits<double>::infinity();
-
   Centers centers_;
   std::vector<double> weights_;
   std::vector<cpu::Gaussian> gaussians_;
   bool angles_;
   double distance_unit_;
-  double limit_ = kNoLimit;
+  std::vector<double> limits_;  ///< On each class's squared distance; empty if none is rejected.
 };
 
 /// A model's centres as back ends see them.

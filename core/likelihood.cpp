@@ -47,17 +47,19 @@ std::vector<double> usual_variances(const Matrix& pooled,
   return variances;
 }
 
-Matrix regularized(Matrix covariance, std::uint64_t count, const Matrix& pooled,
-                   const std::vector<double>& usual) {
+/// Returns what was added to each variance.
+std::vector<double> regularize(Matrix& covariance, std::uint64_t count, const Matrix& pooled,
+                               const std::vector<double>& usual) {
+  std::vector<double> ridge;
   const double trusted = kTrustedSamplesPerDimension * static_cast<double>(pooled.size());
   const double own = std::min(1.0, static_cast<double>(count) / trusted);
   for (std::size_t a = 0; a < pooled.size(); ++a) {
     for (std::size_t b = 0; b < pooled.size(); ++b) {
       covariance[a][b] = own * covariance[a][b] + (1 - own) * pooled[a][b];
     }
-    covariance[a][a] += kRidge * std::max(covariance[a][a], usual[a]);
+    covariance[a][a] += ridge.emplace_back(kRidge * std::max(covariance[a][a], usual[a]));
   }
-  return covariance;
+  return ridge;
 }
 
 /// Overwrites the lower triangle with Cholesky's factor. False unless it is positive definite.
@@ -87,6 +89,17 @@ void invert_into(const Matrix& lower, cpu::Gaussian& gaussian) {
   }
 }
 
+/// The members' mean squared distance, to which a dimension that is all ridge adds nothing.
+std::size_t dimensions_apart_from(const std::vector<double>& ridge,
+                                  const std::vector<double>& whitening) {
+  auto dimensions = static_cast<double>(ridge.size());
+  auto term = whitening.begin();
+  for (std::size_t row = 0; row < ridge.size(); ++row) {
+    for (std::size_t b = 0; b <= row; ++b, ++term) dimensions -= ridge[b] * *term * *term;
+  }
+  return static_cast<std::size_t>(std::max(1.0, std::round(dimensions)));
+}
+
 }  // namespace
 
 std::vector<cpu::Gaussian> class_gaussians(const Model& model, const Features& features) {
@@ -102,12 +115,14 @@ std::vector<cpu::Gaussian> class_gaussians(const Model& model, const Features& f
   const std::vector<double> usual = usual_variances(pooled, gaussians);
   parallel_each(gaussians.size(), [&](std::size_t j) {
     const ModelClass& entry = model.classes[j];
-    Matrix matrix = regularized(std::move(covariances[j]), entry.members.count, pooled, usual);
+    Matrix& matrix = covariances[j];
+    const std::vector<double> ridge = regularize(matrix, entry.members.count, pooled, usual);
     if (!factorize(matrix)) {
       throw Error("the model's covariance for class " + std::to_string(entry.id) +
                   " is damaged: it is not positive semi-definite; save the model again");
     }
     invert_into(matrix, gaussians[j]);
+    gaussians[j].dimensions = dimensions_apart_from(ridge, gaussians[j].whitening);
   });
   return gaussians;
 }

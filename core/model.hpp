@@ -30,6 +30,7 @@ struct ModelClass {
 struct ModelBand {
   int number = 0;  ///< Among all the bands of that input, from 1.
   std::string name;
+  std::string role;  ///< Such as red or nir, if it is known.
   BandUnits units;
 };
 

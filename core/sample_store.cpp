@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <mutex>
 #include <utility>
 
 #include "geocluster/core/parallel.hpp"
@@ -62,6 +63,22 @@ void SampleStore::offer(std::size_t block, const SampleBlock& contents) {
   slot.indices = std::move(indices);
   slot.resident = std::move(resident);
   slot.awaits_device = !started;
+}
+
+Statistics SampleStore::load(std::size_t bands,
+                             const std::function<SampleBlock(std::size_t)>& read_block,
+                             const Progress& progress) {
+  Statistics statistics(bands);
+  std::mutex mutex;
+  parallel_each(block_count(), [&](std::size_t index) {
+    progress.report(static_cast<double>(index) / static_cast<double>(block_count()));
+    const SampleBlock block = read_block(index);
+    offer(index, block);
+    const Statistics own(block.samples.view());
+    const std::scoped_lock lock(mutex);
+    statistics += own;
+  });
+  return statistics;
 }
 
 bool SampleStore::claim(std::size_t bytes) {

@@ -33,6 +33,10 @@ class SampleStore final : public SampleSource {
   /// any thread, at most once per block. It waits for the device to start only if room is short.
   void offer(std::size_t block, const SampleBlock& contents);
 
+  /// Offers every block, as `read_block` gives it, in parallel. Returns their statistics.
+  Statistics load(std::size_t bands, const std::function<SampleBlock(std::size_t)>& read_block,
+                  const Progress& progress);
+
   /// Assigns every sample to its nearest centre. Tally::changed() counts against the pass before.
   const Tally& assign(const SampleSpace& space, const Centers& centers,
                       const Progress& progress = {});

@@ -33,6 +33,10 @@ inline std::size_t size_of(SampleType type) {
   return with_type(type, []<typename T>() { return sizeof(T); });
 }
 
+inline bool holds_integers(SampleType type) {
+  return type != SampleType::kFloat32 && type != SampleType::kFloat64;
+}
+
 /// A centre's position in fit order, from 0.
 using Label = std::uint16_t;
 inline constexpr std::size_t kMaxClusters = 65535;

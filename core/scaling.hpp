@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -8,6 +9,7 @@
 namespace geocluster {
 
 enum class ScaleMode : std::uint8_t { kAuto, kNone, kStandard };
+inline constexpr std::array kScaleNames{"auto", "none", "standard"};
 
 /// A band's declared units: input value = stored value x scale + offset.
 struct BandUnits {

@@ -123,7 +123,7 @@ std::vector<Signature> measure_signatures(const LabeledSource& source, bool with
                                           const Progress& progress) {
   std::vector<Moments> clusters(source.clusters);
   for (Moments& moments : clusters) moments.start(source.units.size(), with_covariances);
-  const bool integers = source.type != SampleType::kFloat32 && source.type != SampleType::kFloat64;
+  const bool integers = holds_integers(source.type);
   if (!integers) {
     for_each_group(source, progress.part(0, 0.5),
                    [&](std::size_t j, const SampleView& samples, Positions members) {

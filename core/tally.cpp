@@ -40,7 +40,8 @@ std::size_t row_size_in(const SampleSpace& space) {
 void normalize(std::span<double> vector) {
   const double length =
       std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0));
-  if (length == 0) return;
+  // The mean of equal directions stays exactly that direction, as float32 has it.
+  if (length == 0 || std::abs(length - 1) < 0x1p-22) return;
   for (double& value : vector) value /= length;
 }
 

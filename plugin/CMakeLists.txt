@@ -22,6 +22,7 @@ geocluster_add_part(plugin
   input/area_mask.cpp
   input/band_choice.cpp
   input/band_folder.cpp
+  input/band_lookup.cpp
   input/band_names.cpp
   input/catalog.cpp
   input/centers_csv.cpp
@@ -33,6 +34,7 @@ geocluster_add_part(plugin
   input/layer_reader.cpp
   input/map_grid.cpp
   input/netcdf_size.cpp
+  input/overlap.cpp
   input/piece_cache.cpp
   input/placement.cpp
   input/raster_layout.cpp
@@ -56,6 +58,7 @@ geocluster_add_part(plugin
   jobs/streaming.cpp
   jobs/survey.cpp
   jobs/training.cpp
+  jobs/unit_check.cpp
   jobs/usable_memory.cpp
   jobs/workload.cpp
   model/colors.cpp

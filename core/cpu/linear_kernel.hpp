@@ -29,6 +29,7 @@ struct Gaussian {
   std::vector<double> mean;
   std::vector<double> whitening;  ///< The inverse of L: its lower triangle, row by row.
   double log_determinant = 0;     ///< Of the covariance.
+  std::size_t dimensions = 0;     ///< In which its members vary.
 };
 
 /// Finds the densest of `gaussians` at each sample, and the squared Mahalanobis distance to it.

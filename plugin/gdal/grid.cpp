@@ -12,6 +12,11 @@ constexpr GeoTransform kIdentity{0, 1, 0, 0, 0, 1};
 
 double determinant(const GeoTransform& t) { return t[1] * t[5] - t[2] * t[4]; }
 
+bool has_axis_in_degrees(GDALDataset& dataset) {
+  if (dataset.GetMetadata("GEOLOCATION") != nullptr) return false;
+  return CSLPartialFindString(dataset.GetMetadata(), "#units=degrees_east") >= 0;
+}
+
 }  // namespace
 
 void Box::include(Point point) {
@@ -56,7 +61,11 @@ Grid Grid::cut(const Window& window) const {
 Grid grid_of(GDALDataset& dataset) {
   Grid grid{size_of(dataset), geotransform_of(dataset), ""};
   if (grid.transform && !std::isnormal(determinant(*grid.transform))) grid.transform.reset();
-  if (const OGRSpatialReference* crs = dataset.GetSpatialRef()) grid.crs = to_wkt(*crs);
+  if (const OGRSpatialReference* crs = dataset.GetSpatialRef()) {
+    grid.crs = to_wkt(*crs);
+  } else if (grid.transform && has_axis_in_degrees(dataset)) {
+    grid.crs = SRS_WKT_WGS84_LAT_LONG;
+  }
   return grid;
 }
 
@@ -72,6 +81,10 @@ std::string to_wkt(const OGRSpatialReference& crs) {
   crs.exportToWkt(&text, kOptions.data());
   const std::unique_ptr<char, decltype(&VSIFree)> owner(text, VSIFree);
   return text != nullptr ? text : "";
+}
+
+bool is_geographic(const std::string& wkt) {
+  return !wkt.empty() && parse_crs(wkt).IsGeographic() != FALSE;
 }
 
 bool same_crs(const std::string& a, const std::string& b) {

@@ -43,11 +43,13 @@ struct Grid {
   Grid cut(const Window& window) const;
 };
 
+/// A netCDF grid in degrees that names no system is taken as WGS 84.
 Grid grid_of(GDALDataset& dataset);
 
 /// With longitude or easting first, as rasters have it.
 OGRSpatialReference parse_crs(const std::string& wkt);
 std::string to_wkt(const OGRSpatialReference& crs);
+bool is_geographic(const std::string& wkt);
 /// An unknown system counts as the same.
 bool same_crs(const std::string& a, const std::string& b);
 

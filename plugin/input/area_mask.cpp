@@ -6,6 +6,7 @@
 #include <ogrsf_frmts.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "geocluster/core/error.hpp"
 
@@ -25,8 +26,9 @@ OGRLayer& pick_layer(GDALDataset& dataset, const std::string& name) {
   if (layers.size() == 1) return *layers.front();
   if (names.empty())
     throw Error(fmt::format("the mask {} has no geometries", dataset.GetDescription()));
-  throw Error(fmt::format("the mask {} has the layers {}; choose one with --mask-layer",
-                          dataset.GetDescription(), fmt::join(names, ", ")));
+  throw Error(fmt::format("the mask {} has the layers {}{}; choose one with --mask-layer",
+                          dataset.GetDescription(), fmt::join(names, ", "),
+                          name.empty() ? "" : ", but not " + name));
 }
 
 OGRPolygon rectangle(const Box& box) {
@@ -45,6 +47,15 @@ Box bounds_of(const OGRGeometry& geometry) {
   OGREnvelope envelope;
   geometry.getEnvelope(&envelope);
   return {{envelope.MinX, envelope.MinY}, {envelope.MaxX, envelope.MaxY}};
+}
+
+/// Parts are taken one by one, so that where they overlap they do not cancel.
+void for_each_polygon(const OGRGeometry& geometry,
+                      const std::function<void(const OGRPolygon&)>& visit) {
+  const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
+  if (type == wkbPolygon) visit(*geometry.toPolygon());
+  if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) == FALSE) return;
+  for (const OGRGeometry* part : *geometry.toGeometryCollection()) for_each_polygon(*part, visit);
 }
 
 /// Brings polygons to a grid's coordinate system. They are first cut to its surroundings, since a
@@ -100,42 +111,52 @@ AreaMask::AreaMask(GDALDataset& dataset, const std::string& layer_name, const Gr
   const GdalErrors errors("cannot read the mask " + file);
   OGRLayer& layer = pick_layer(dataset, layer_name);
   const OGRSpatialReference* crs = layer.GetSpatialRef();
-  std::optional<Carrier> carrier;
-  if (crs != nullptr && !grid.crs.empty() && !same_crs(to_wkt(*crs), grid.crs)) {
-    carrier.emplace(*crs, grid, file);
-  } else if ((crs == nullptr) != grid.crs.empty()) {
-    notes.push_back(fmt::format("{} has no coordinate system, so the mask was taken as it is",
-                                crs == nullptr ? file : "the map"));
+  if (crs != nullptr && !grid.transform) {
+    throw Error(
+        fmt::format("the mask {} cannot be placed on a raster that has no geotransform; "
+                    "georeference that with gdalwarp",
+                    file));
   }
-  const bool degrees = !grid.crs.empty() && parse_crs(grid.crs).IsGeographic() != FALSE;
-
-  bool has_area = false;
-  for (const auto& feature : layer) {
-    const OGRGeometry* geometry = feature->GetGeometryRef();
-    if (geometry == nullptr || geometry->getDimension() < 2) continue;
-    has_area = true;
-    std::vector<Geometry> parts;
-    parts.emplace_back(geometry->getLinearGeometry())->closeRings();
-    if (carrier) parts = carrier->carry(*parts.front(), errors);
-    for (const Geometry& part : parts) {
-      for (const double turn : {-360, 0, 360}) {
-        if (turn == 0 || degrees) add(*part, grid, turn);
-      }
+  std::optional<Carrier> carrier;
+  if (crs != nullptr && !grid.crs.empty() && !same_crs(to_wkt(*crs), grid.crs))
+    carrier.emplace(*crs, grid, file);
+  const bool degrees = is_geographic(grid.crs);
+  const auto place = [&](const OGRPolygon& polygon) {
+    for (const double turn : {-360, 0, 360}) {
+      if (turn == 0 || degrees) add(polygon, grid, turn);
     }
+  };
+  bool has_area = false;
+  const auto carry = [&](const OGRPolygon& polygon) {
+    has_area = true;
+    if (!carrier) return place(polygon);
+    for (const Geometry& part : carrier->carry(polygon, errors)) for_each_polygon(*part, place);
+  };
+
+  for (const auto& feature : layer) {
+    if (feature->GetGeometryRef() == nullptr) continue;
+    const Geometry linear(feature->GetGeometryRef()->getLinearGeometry());
+    linear->closeRings();
+    for_each_polygon(*linear, carry);
   }
   errors.check();
-  if (!has_area)
+  if (!has_area) {
     throw Error(fmt::format("the mask {} has no polygons; lines and points have no area", file));
-  if (polygons_.empty()) throw Error(fmt::format("the mask {} does not overlap the map", file));
+  }
+  std::string doubt;
+  if ((crs == nullptr) != grid.crs.empty()) {
+    doubt = fmt::format("{} has no coordinate system, so the mask was taken as it is",
+                        crs == nullptr ? file : "the map");
+    notes.push_back(doubt);
+  }
+  if (polygons_.empty()) {
+    throw Error(fmt::format("the mask {} does not overlap the map{}{}", file,
+                            doubt.empty() ? "" : "; ", doubt));
+  }
 }
 
-void AreaMask::add(const OGRGeometry& geometry, const Grid& grid, double shift) {
-  const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
-  if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != FALSE) {
-    for (const OGRGeometry* part : *geometry.toGeometryCollection()) add(*part, grid, shift);
-  }
-  if (type != wkbPolygon) return;
-  std::unique_ptr<OGRPolygon> shape(geometry.toPolygon()->clone());
+void AreaMask::add(const OGRPolygon& polygon, const Grid& grid, double shift) {
+  std::unique_ptr<OGRPolygon> shape(polygon.clone());
   for (OGRLinearRing* ring : *shape) {
     for (int i = 0; i < ring->getNumPoints(); ++i) {
       const Point pixel = grid.to_pixel({ring->getX(i) + shift, ring->getY(i)});

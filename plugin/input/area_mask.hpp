@@ -21,7 +21,7 @@ class AreaMask {
   std::vector<std::uint8_t> burn(const Window& window) const;
 
  private:
-  void add(const OGRGeometry& geometry, const Grid& grid, double shift);
+  void add(const OGRPolygon& polygon, const Grid& grid, double shift);
 
   struct Polygon {
     std::unique_ptr<OGRPolygon> shape;

@@ -68,7 +68,11 @@ std::vector<InputFile> pick_band_files(const std::vector<std::string>& paths,
   std::vector<InputFile> files;
   if (picked.empty() || picked.begin()->first.first == kAfterAllBands) return files;
   for (const auto& [order, file] : picked) {
-    files.push_back({.path = file.second, .on_request = order.first == kAfterAllBands});
+    const auto& [name_parts, path] = file;
+    // Landsat's thermal and panchromatic bands are in other units, or on another grid.
+    const Sensor sensor = sensor_of_file(path);
+    const bool usual = sensor == Sensor::kSentinel2 || is_usual_band(name_parts.band, sensor);
+    files.push_back({.path = path, .on_request = order.first == kAfterAllBands || !usual});
   }
   return files;
 }

@@ -73,19 +73,59 @@ Sensor sensor_of_file(const std::string& path) {
   const std::string scene = lower_case(file->scene);
   if (scene.starts_with("lc0") || scene.starts_with("lo0")) return Sensor::kLandsatOli;
   if (scene.starts_with("le0") || scene.starts_with("lt0")) return Sensor::kLandsatTm;
-  // Landsat's band numbers have no leading zero.
-  return lower_case(file->band).starts_with("b0") ? Sensor::kSentinel2 : Sensor::kUnknown;
+  // HLS names Landsat's bands as Sentinel-2 does. Otherwise only Sentinel-2's have a leading zero.
+  if (scene.starts_with("hls.l30")) return Sensor::kLandsatOli;
+  const bool sentinel2 = lower_case(file->band).starts_with("b0") ||
+                         (scene.starts_with('t') && is_product_band_file(path));
+  return sentinel2 ? Sensor::kSentinel2 : Sensor::kUnknown;
 }
 
-std::optional<std::size_t> channel_of_band(const std::string& name, Sensor sensor) {
-  constexpr std::array kColors{"red", "green", "blue"};
+std::string role_of_band(const std::string& name, Sensor sensor) {
+  // The role, then its band for each Sensor.
+  constexpr std::array<std::array<std::string_view, 4>, 15> kRoles{{
+      {"coastal", "b1", "b1", ""},
+      {"blue", "b2", "b2", "b1"},
+      {"green", "b3", "b3", "b2"},
+      {"red", "b4", "b4", "b3"},
+      {"rededge1", "b5", "", ""},
+      {"rededge2", "b6", "", ""},
+      {"rededge3", "b7", "", ""},
+      {"nir", "b8", "b5", "b4"},
+      {"nir08", "b8a", "", ""},
+      {"nir09", "b9", "", ""},
+      {"cirrus", "b10", "b9", ""},
+      {"swir1", "b11", "b6", "b5"},
+      {"swir2", "b12", "b7", "b7"},
+      {"pan", "", "b8", "b8"},
+      {"thermal", "", "b10", "b6"},
+  }};
   const std::string key = band_key(name);
-  const std::size_t red = sensor == Sensor::kLandsatTm ? 3 : 4;
-  for (std::size_t channel = 0; channel < kColors.size(); ++channel) {
-    const bool by_number = sensor != Sensor::kUnknown && key == "b" + std::to_string(red - channel);
-    if (by_number || key == kColors.at(channel)) return channel;
+  for (const auto& row : kRoles) {
+    if (!key.empty() && (key == row[0] || key == row.at(static_cast<std::size_t>(sensor))))
+      return std::string(row[0]);
   }
-  return std::nullopt;
+  return "";
+}
+
+std::vector<std::string> usual_bands_of(Sensor sensor) {
+  switch (sensor) {
+    case Sensor::kSentinel2:
+      return {"B02", "B03", "B04", "B05", "B06", "B07", "B08", "B8A", "B11", "B12"};
+    case Sensor::kLandsatOli:
+      return {"B1", "B2", "B3", "B4", "B5", "B6", "B7"};
+    case Sensor::kLandsatTm:
+      return {"B1", "B2", "B3", "B4", "B5", "B7"};
+    case Sensor::kUnknown:
+      break;
+  }
+  return {};
+}
+
+bool is_usual_band(const std::string& name, Sensor sensor) {
+  const auto is_it = [key = band_key(name)](const std::string& band) {
+    return band_key(band) == key;
+  };
+  return sensor == Sensor::kUnknown || std::ranges::any_of(usual_bands_of(sensor), is_it);
 }
 
 }  // namespace geocluster

@@ -2,9 +2,11 @@
 
 // What the names of Sentinel-2 and Landsat files and bands tell.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace geocluster {
 
@@ -36,7 +38,15 @@ enum class Sensor : std::uint8_t { kUnknown, kSentinel2, kLandsatOli, kLandsatTm
 
 Sensor sensor_of_file(const std::string& path);
 
-/// 0, 1 or 2, if the band is red, green or blue.
-std::optional<std::size_t> channel_of_band(const std::string& name, Sensor sensor);
+/// What a band measures, by names that hold for every sensor, such as red and nir. Empty if
+/// unknown.
+std::string role_of_band(const std::string& name, Sensor sensor);
+
+inline constexpr std::array kColorRoles{"red", "green", "blue"};
+
+/// Those that measure the surface, and are classified by default.
+std::vector<std::string> usual_bands_of(Sensor sensor);
+/// With an unknown sensor, any band is.
+bool is_usual_band(const std::string& name, Sensor sensor);
 
 }  // namespace geocluster

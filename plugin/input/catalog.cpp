@@ -86,10 +86,12 @@ void identify(GDALRasterBand& band, const Sources& sources, bool in_stack, Input
   facts.of_product = sentinel2 ? facts.kind == BandKind::kSpectral
                                : all_of_product(named) || all_of_product(behind);
   const Sensor sensor = named.empty() ? Sensor::kUnknown : sensor_of_file(named.front());
-  facts.channel = channel_of_band(facts.name, sensor);
+  facts.key = band_key(facts.name);
+  facts.role = role_of_band(facts.name, sentinel2 ? Sensor::kSentinel2 : sensor);
   const GDALColorInterp color = band.GetColorInterpretation();
-  if (color >= GCI_RedBand && color <= GCI_BlueBand && !facts.channel) {
-    facts.channel = color - GCI_RedBand;
+  if (color >= GCI_RedBand && color <= GCI_BlueBand && facts.role.empty() &&
+      facts.kind != BandKind::kSpectral) {
+    facts.role = kColorRoles.at(static_cast<std::size_t>(color - GCI_RedBand));
   }
 }
 
@@ -99,7 +101,7 @@ InputBand read_band(GDALRasterBand& band, const InputFile& file, const Sources& 
   facts.number = band.GetBand();
   identify(band, sources, in_stack, facts);
   facts.of_product =
-      facts.of_product || (!file.metadata.empty() && facts.kind == BandKind::kSpectral);
+      facts.of_product || (!file.product.empty() && facts.kind == BandKind::kSpectral);
   facts.on_request = file.on_request;
   facts.type = band.GetRasterDataType();
   facts.signed_byte = facts.type == GDT_Byte && marked_as_signed(band);
@@ -128,7 +130,7 @@ void add_raster(const InputFile& file, const std::vector<std::string>& open_opti
                   .holds_last_block = has_driver(*dataset, "GTiff")});
   require_whole_files(raster.sources);
   catalog.files.insert(raster.sources.files.begin(), raster.sources.files.end());
-  if (!file.metadata.empty()) catalog.files.insert(file.metadata);
+  catalog.files.insert(file.product.begin(), file.product.end());
   for (GDALRasterBand* band : dataset->GetBands()) {
     catalog.bands.push_back(read_band(*band, file, raster.sources, in_stack));
     catalog.bands.back().raster = catalog.rasters.size() - 1;
@@ -150,13 +152,15 @@ Catalog read_catalog(const std::vector<InputFile>& files, const std::string& nam
   for (const InputFile& file : files)
     add_raster(file, open_options, files.size() > 1, catalog, notes);
 
-  // Only Sentinel-2 has this band.
-  const auto is_b8a = [](const InputBand& band) { return band_key(band.name) == "b8a"; };
-  if (std::ranges::any_of(catalog.bands, is_b8a)) {
-    for (InputBand& band : catalog.bands) {
-      if (band.kind == BandKind::kSpectral)
-        band.channel = channel_of_band(band.name, Sensor::kSentinel2);
-    }
+  const auto has = [&](const auto& test) { return std::ranges::any_of(catalog.bands, test); };
+  // Only Sentinel-2 has these bands.
+  const bool sentinel2 = has([](const InputBand& band) {
+    return band.key == "b8a" || (band.key == "b8" && band.role == "nir");
+  });
+  const bool spectral = has([](const InputBand& band) { return band.kind == BandKind::kSpectral; });
+  for (InputBand& band : catalog.bands) {
+    if (band.role.empty() && sentinel2) band.role = role_of_band(band.name, Sensor::kSentinel2);
+    if (band.kind == BandKind::kPreview && spectral) band.role.clear();
   }
   return catalog;
 }

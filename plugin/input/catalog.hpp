@@ -18,10 +18,11 @@ struct InputBand {
   std::size_t raster = 0;  ///< Its position in the catalog.
   int number = 0;          ///< In that raster, from 1.
   std::string name;
+  std::string key;   ///< See band_key().
+  std::string role;  ///< See role_of_band().
   std::string description;
   BandKind kind = BandKind::kOther;
-  std::optional<std::size_t> channel;  ///< 0, 1 or 2, if it is red, green or blue.
-  bool of_product = false;             ///< A spectral band of Sentinel-2 or Landsat.
+  bool of_product = false;  ///< A spectral band of Sentinel-2 or Landsat.
   bool on_request = false;
 
   GDALDataType type = GDT_Unknown;

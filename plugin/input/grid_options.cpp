@@ -25,13 +25,10 @@ Window parse_window(std::string_view text) {
           {static_cast<int>(n[2]), static_cast<int>(n[3])}};
 }
 
-/// Of two opposite corners, in any order.
+/// The left corner comes first. Across the antimeridian, its x is the higher.
 Box parse_box(std::string_view text) {
   const std::vector<double> n = four_numbers(text);
-  if (n[0] >= n[2] || n[1] == n[3]) {
-    throw UsageError(
-        "expected x and y of one corner, then of the opposite one, the left one first");
-  }
+  if (n[0] == n[2] || n[1] == n[3]) throw UsageError("the window has no area");
   return {{n[0], std::min(n[1], n[3])}, {n[2], std::max(n[1], n[3])}};
 }
 

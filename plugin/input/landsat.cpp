@@ -58,12 +58,6 @@ class Metadata {
   std::map<std::pair<bool, std::string>, double> numbers_;
 };
 
-/// Leaves out the panchromatic, cirrus and thermal bands.
-bool is_surface_band(const std::string& path, const std::string& band) {
-  const int number = std::stoi(band_key(band).substr(1));
-  return number <= 7 && (number != 6 || sensor_of_file(path) != Sensor::kLandsatTm);
-}
-
 }  // namespace
 
 bool is_landsat_metadata(const std::string& path) {
@@ -86,12 +80,14 @@ std::vector<InputFile> landsat_files(const std::string& metadata) {
   if (files.empty()) {
     throw Error(fmt::format("{} has no band files named {}_*.TIF beside it", metadata, scene));
   }
+  std::erase_if(paths, [](const std::string& path) {
+    return !parse_band_file(path) && !is_landsat_metadata(path);
+  });
   for (InputFile& file : files) {
-    file.metadata = text;
-    if (file.on_request) continue;
+    file.product = paths;
     const std::string band = parse_band_file(file.path).value_or(BandFile{}).band;
+    if (kind_of_band(band) != BandKind::kSpectral) continue;
     file.units = numbers.units(band);
-    file.on_request = !is_surface_band(file.path, band);
     if (!file.units && !file.on_request) {
       throw Error(fmt::format("{} is damaged: it has no scale and offset for {}; download it again",
                               text, band));

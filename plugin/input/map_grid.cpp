@@ -52,15 +52,28 @@ Grid with_pixel_size(Grid grid, Point size, const std::string& name) {
   return grid;
 }
 
+Box unwrapped(Box box, bool degrees) {
+  if (box.low.x > box.high.x && degrees) box.high.x += 360;
+  if (box.low.x > box.high.x) throw UsageError("the window's left edge must come first");
+  return box;
+}
+
 Box in_map_crs(const Box& box, const std::string& crs, const Grid& grid, const std::string& name) {
   const GdalErrors quiet("");
   OGRSpatialReference given;
   given.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   if (given.SetFromUserInput(crs.c_str()) != OGRERR_NONE) {
-    throw UsageError(fmt::format("--bbox-crs {}: not a known coordinate system", crs));
+    throw UsageError(
+        fmt::format("--bbox-crs {}: not a known coordinate system, such as EPSG:4326", crs));
   }
-  if (grid.crs.empty()) throw Error(fmt::format("--bbox-crs: {} has no coordinate system", name));
-  const auto result = reproject(box, *reprojection(given, parse_crs(grid.crs), "--bbox-crs"));
+  if (grid.crs.empty()) {
+    throw Error(
+        fmt::format("--bbox-crs: {} has no coordinate system; leave the option out, or assign one "
+                    "with gdal_translate -a_srs",
+                    name));
+  }
+  const auto result = reproject(unwrapped(box, given.IsGeographic() != FALSE),
+                                *reprojection(given, parse_crs(grid.crs), "--bbox-crs"));
   if (!result) throw Error(fmt::format("the window cannot be brought from {} to {}", crs, name));
   return *result;
 }
@@ -70,16 +83,22 @@ Window window_of_box(const GridOptions& options, Box box, const Grid& grid,
                      const std::string& name) {
   if (!grid.transform) throw Error(fmt::format("{} has no geotransform; use -srcwin", name));
   if (!options.box_crs.empty()) box = in_map_crs(box, options.box_crs, grid, name);
+  const bool degrees = is_geographic(grid.crs);
+  box = unwrapped(box, degrees);
+  const Box bounds = grid.bounds();
+  if (degrees && !box.overlaps(bounds)) {
+    const double turn = box.low.x < bounds.low.x ? 360 : -360;
+    box = {{box.low.x + turn, box.low.y}, {box.high.x + turn, box.high.y}};
+  }
   Box pixels = Box::nothing();
   for (const double x : {box.low.x, box.high.x}) {
     for (const double y : {box.low.y, box.high.y}) pixels.include(grid.to_pixel({x, y}));
   }
   if (!pixels.overlaps({{0, 0}, {1.0 * grid.size.width, 1.0 * grid.size.height}})) {
-    const Box bounds = grid.bounds();
-    throw Error(
-        fmt::format("the window lies outside {}, which spans x {} to {} and y {} to {}; "
-                    "-projwin_srs takes other coordinates",
-                    name, bounds.low.x, bounds.high.x, bounds.low.y, bounds.high.y));
+    throw Error(fmt::format("the window lies outside {}, which spans x {} to {} and y {} to {}; {}",
+                            name, bounds.low.x, bounds.high.x, bounds.low.y, bounds.high.y,
+                            options.box_crs.empty() ? "-projwin_srs takes other coordinates"
+                                                    : "longitude comes before latitude"));
   }
   const auto snap = [](double value) { return whole_pixels(value, "the window"); };
   return {snap(pixels.low.x + 0.001),

@@ -34,10 +34,14 @@ std::pair<int, int> extent_of(const std::vector<int>& indices) {
   return last == Lookup::kOutside ? std::pair(0, 0) : std::pair(first, last - first + 1);
 }
 
-/// Whether one grid counts longitude up to 360, and the other does not.
-bool differ_in_longitudes(const Grid& a, const Grid& b) {
-  const auto is_east = [](const Grid& grid) { return grid.bounds().high.x > 181; };
-  return is_east(a) != is_east(b) && !b.crs.empty() && parse_crs(b.crs).IsGeographic() != FALSE;
+/// Whether a part of `map` that lies beside `raster` is on it after a turn round the globe.
+bool wraps_around(const Grid& map, const Grid& raster) {
+  constexpr double kRounding = 1e-6;
+  const Box wanted = map.bounds();
+  const Box held = raster.bounds();
+  const bool west = wanted.low.x < held.low.x - kRounding && wanted.low.x + 360 < held.high.x;
+  const bool east = wanted.high.x > held.high.x + kRounding && wanted.high.x - 360 > held.low.x;
+  return (west || east) && is_geographic(raster.crs);
 }
 
 }  // namespace
@@ -50,8 +54,8 @@ class Placement::Warp {
         to_(std::move(to)),
         name_(std::move(name)),
         reprojects_(!same_crs(from_.crs, to_.crs)),
-        wraps_(!to_.crs.empty() && parse_crs(to_.crs).IsGeographic() != FALSE),
-        west_(to_.bounds().low.x) {}
+        wraps_(is_geographic(to_.crs)),
+        bounds_(to_.bounds()) {}
 
   Warp reversed() const { return {to_, from_, name_}; }
 
@@ -71,7 +75,9 @@ class Placement::Warp {
     }
     if (warp.reprojects_) warp.reprojections_.local()->Transform(count, x, y, nullptr, succeeded);
     for (int i = 0; i < count; ++i) {
-      const double turns = warp.wraps_ ? std::floor((x[i] - warp.west_) / 360) : 0;
+      const bool beside = x[i] < warp.bounds_.low.x || x[i] > warp.bounds_.high.x;
+      const double turns =
+          warp.wraps_ && beside ? std::floor((x[i] - warp.bounds_.low.x) / 360) : 0;
       const Point pixel = warp.to_.to_pixel({x[i] - 360 * turns, y[i]});
       std::tie(x[i], y[i]) = std::pair(pixel.x, pixel.y);
     }
@@ -93,7 +99,7 @@ class Placement::Warp {
   std::string name_;
   bool reprojects_;
   bool wraps_;
-  double west_;
+  Box bounds_;
   tbb::enumerable_thread_specific<Reprojection> reprojections_;
 };
 
@@ -112,7 +118,7 @@ Placement::Placement(const Grid& whole, const Window& window, const Grid& raster
   const GeoTransform& to = *raster.transform;
   const bool north_up = from[2] == 0 && from[4] == 0 && to[2] == 0 && to[4] == 0;
   if (!same_crs(whole.crs, raster.crs) || (!north_up && from != to) ||
-      differ_in_longitudes(whole, raster)) {
+      wraps_around(whole.cut(window), raster)) {
     warp_ = std::make_shared<Warp>(whole, raster, name);
   } else if (from != to) {
     // Programs round the same pixel size differently.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/plugin/input/overlap.hpp"
 #include "geocluster/plugin/input/screens.hpp"
 #include "geocluster/plugin/input/windows.hpp"
 
@@ -22,7 +23,7 @@ std::vector<FeatureBand> describe_features(const Catalog& catalog, const BandCho
                       "gdal_translate -a_scale and -a_offset",
                       catalog.describe(band), band.units.scale, band.units.offset));
     }
-    features.push_back({{static_cast<int>(b + 1), band.name, band.units},
+    features.push_back({{static_cast<int>(b + 1), band.name, band.role, band.units},
                         catalog.rasters[band.raster].path,
                         band.description,
                         choice.weights[features.size()]});
@@ -54,7 +55,7 @@ std::optional<TrueColor> find_true_color(const Catalog& catalog, const BandChoic
   }
   for (std::size_t channel = 0; channel < color.bands.size(); ++channel) {
     const auto feature = std::ranges::find_if(choice.features, [&](std::size_t b) {
-      return given.empty() ? catalog.bands[b].channel == channel : b == named[channel];
+      return given.empty() ? catalog.bands[b].role == kColorRoles.at(channel) : b == named[channel];
     });
     if (feature == choice.features.end()) {
       if (given.empty()) return std::nullopt;
@@ -63,7 +64,7 @@ std::optional<TrueColor> find_true_color(const Catalog& catalog, const BandChoic
     const InputBand& band = catalog.bands[*feature];
     color.bands.at(channel) = static_cast<std::size_t>(feature - choice.features.begin());
     color.ready_to_show = color.ready_to_show && band.type == GDT_Byte && band.units.scale == 1 &&
-                          band.channel == channel && band.kind != BandKind::kSpectral;
+                          band.role == kColorRoles.at(channel) && band.kind != BandKind::kSpectral;
   }
   return color;
 }
@@ -103,49 +104,21 @@ std::vector<Layer> image_layers(const Catalog& catalog, const BandChoice& choice
 }
 
 MapGrid find_grid(RasterLayout& layout, const GridOptions& options, Notes& notes) {
-  if (!options.like.empty()) {
-    const Catalog like = read_catalog({{options.like}}, options.like, {}, notes);
-    layout.files.insert(like.files.begin(), like.files.end());
-    return choose_grid({&like.rasters.front()}, options);
-  }
   std::vector<const InputRaster*> rasters;
+  if (!options.like.empty()) {
+    const Catalog like =
+        read_catalog(list_input_files({options.like}, {}, notes), options.like, {}, notes);
+    layout.files.insert(like.files.begin(), like.files.end());
+    for (const InputBand& band : like.bands) {
+      if (!band.on_request && band.number == 1) rasters.push_back(&like.rasters[band.raster]);
+    }
+    if (rasters.empty()) rasters.push_back(&like.rasters.front());
+    return choose_grid(rasters, options);
+  }
   for (const Layer& layer : layout.layers) {
     if (!layer.bands.empty()) rasters.push_back(&layer.raster);
   }
   return choose_grid(rasters, options);
-}
-
-/// Throws unless the layers that a pixel needs have a part of the map in common.
-void place_layers(RasterLayout& layout, Notes& notes) {
-  const MapGrid& grid = layout.grid;
-  const Box map{{0, 0}, {1.0 * grid.size().width, 1.0 * grid.size().height}};
-  std::vector<std::pair<const Layer*, Box>> placed;
-  std::size_t resampled = 0;
-  for (Layer& layer : layout.layers) {
-    const std::string& name = layer.raster.path;
-    layer.placement = Placement(grid.whole, grid.window, layer.raster.grid, name);
-    if (layer.bands.empty() && !layer.screen) continue;
-    const Box own = layer.placement.footprint();
-    if (!own.overlaps(map) || own.low.x > own.high.x || own.low.y > own.high.y) {
-      const bool cut = grid.window.size.pixels() != grid.whole.size.pixels();
-      throw Error(
-          fmt::format("{} does not overlap {}{}; inputs are stacked as bands, so mosaic "
-                      "neighbouring scenes first, with gdalbuildvrt",
-                      name, cut ? "the window of " : "", grid.reference));
-    }
-    for (const auto& [other, box] : placed) {
-      if (own.low.x > box.high.x || box.low.x > own.high.x || own.low.y > box.high.y ||
-          box.low.y > own.high.y) {
-        throw Error(fmt::format("{} does not overlap {}", name, other->raster.path));
-      }
-    }
-    placed.emplace_back(&layer, own);
-    resampled += layer.placement.is_shifted_copy() ? 0 : layer.bands.size();
-  }
-  if (resampled > 0 && !grid.resampled) {
-    notes.push_back(fmt::format("{} band(s) were brought to the grid of {}, by nearest neighbour",
-                                resampled, grid.reference));
-  }
 }
 
 void note_values(const RasterLayout& layout, const RasterOptions& options, Notes& notes) {
@@ -195,8 +168,8 @@ RasterLayout describe_rasters(const std::vector<std::string>& inputs, const Rast
   layout.name = inputs.size() == 1
                     ? inputs.front()
                     : fmt::format("the stack from {} to {}", inputs.front(), inputs.back());
-  const Catalog catalog = read_catalog(list_input_files(inputs, options.subdatasets), layout.name,
-                                       options.open_options, notes);
+  const Catalog catalog = read_catalog(list_input_files(inputs, options.subdatasets, notes),
+                                       layout.name, options.open_options, notes);
   const BandChoice choice = choose_bands(catalog, options, model, notes, progress);
   layout.files = catalog.files;
   layout.type = narrowest_type(catalog, choice);

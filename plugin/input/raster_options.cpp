@@ -42,7 +42,7 @@ OptionTable declare_options(RasterOptions& options) {
        .aliases = {"-b"},
        .placeholder = "BAND[,BAND...]",
        .help =
-           "Bands to use: numbers, counted from 1 through all inputs, names such as B04 or red, "
+           "Bands to use: numbers, counted from 1 through all inputs, names such as B04 or nir, "
            "or ranges such as 2-8. Default: all but alpha and quality bands.",
        .value = bind_words(options.bands)},
       {.name = "subdataset",

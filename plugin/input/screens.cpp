@@ -7,11 +7,15 @@
 namespace geocluster {
 namespace {
 
+std::optional<Screen::Kind> cloud_screen(const InputBand& band) {
+  if (band.key == "scl") return Screen::Kind::kSceneClasses;
+  return band.key == "qa_pixel" ? std::optional(Screen::Kind::kQualityBits) : std::nullopt;
+}
+
 Layer raster_mask(const std::string& path, Notes& notes) {
   const Catalog catalog = read_catalog({{path}}, path, {}, notes);
   const InputBand& band = catalog.bands.front();
-  if (band.kind == BandKind::kQuality &&
-      (band_key(band.name) == "scl" || band_key(band.name) == "qa_pixel")) {
+  if (cloud_screen(band)) {
     throw Error(
         fmt::format("--mask {}: a mask keeps every pixel that is not 0, but these are "
                     "quality codes; give the file as an input, with --mask-clouds",
@@ -30,10 +34,13 @@ Layer raster_mask(const std::string& path, Notes& notes) {
 Layer mask_layer(const RasterOptions& options, const Grid& grid, Notes& notes) {
   const GdalErrors errors("cannot open the mask " + options.mask);
   const unsigned kinds = GDAL_OF_VECTOR | (options.mask_layer.empty() ? GDAL_OF_RASTER : 0);
-  const Dataset dataset(GDALDataset::Open(options.mask.c_str(), kinds | GDAL_OF_VERBOSE_ERROR));
+  const bool zipped =
+      lower_case(options.mask).ends_with(".zip") && !options.mask.starts_with("/vsizip/");
+  const std::string path = (zipped ? "/vsizip/" : "") + options.mask;
+  const Dataset dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_VERBOSE_ERROR));
   if (!dataset) errors.check(false);
   if (dataset->GetRasterCount() > 0 || dataset->GetLayerCount() == 0) {
-    return raster_mask(options.mask, notes);
+    return raster_mask(path, notes);
   }
   Layer layer;
   layer.area = std::make_shared<AreaMask>(*dataset, options.mask_layer, grid, notes);
@@ -44,18 +51,18 @@ Layer mask_layer(const RasterOptions& options, const Grid& grid, Notes& notes) {
   layer.raster.sources.block = {grid.size.width, 1};
   const CPLStringList files(dataset->GetFileList());
   layer.raster.sources.files.insert(files.List(), files.List() + files.size());
+  layer.raster.sources.files.insert(options.mask);
   return layer;
 }
 
 std::vector<Layer> cloud_layers(const Catalog& catalog) {
   std::vector<Layer> layers;
   for (const InputBand& band : catalog.bands) {
-    const std::string key = band_key(band.name);
-    if (key != "scl" && key != "qa_pixel") continue;
+    const std::optional<Screen::Kind> kind = cloud_screen(band);
+    if (!kind) continue;
     Layer& layer = layers.emplace_back();
     layer.raster = catalog.rasters[band.raster];
-    layer.screen = {key == "scl" ? Screen::Kind::kSceneClasses : Screen::Kind::kQualityBits,
-                    layer_band(band, std::nullopt)};
+    layer.screen = {*kind, layer_band(band, std::nullopt)};
   }
   if (layers.empty()) {
     throw Error(

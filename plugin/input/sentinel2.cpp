@@ -22,8 +22,6 @@ namespace {
 // In the order of the metadata's band_id.
 constexpr std::array kBands{"b1", "b2",  "b3", "b4",  "b5",  "b6", "b7",
                             "b8", "b8a", "b9", "b10", "b11", "b12"};
-// These measure the atmosphere, at 60 m.
-constexpr std::array kAtmosphericBands{"b1", "b9", "b10"};
 
 /// Reflectance = (stored + offset) / quantification.
 class Calibration {
@@ -91,11 +89,11 @@ std::vector<InputFile> sentinel2_files(const std::string& metadata) {
   std::vector<InputFile> files = pick_band_files(list_folder(product, /*recursive=*/true), product);
   if (files.empty()) throw Error(fmt::format("{} has no band files; download it again", product));
   for (InputFile& file : files) {
-    file.metadata = metadata;
+    file.product = {metadata};
     if (file.on_request) continue;
     const std::string band = parse_band_file(file.path).value_or(BandFile{}).band;
     file.units = calibration.units(band);
-    file.on_request = std::ranges::count(kAtmosphericBands, band_key(band)) > 0;
+    file.on_request = !is_usual_band(band, Sensor::kSentinel2);
   }
   return files;
 }

@@ -17,7 +17,8 @@ class Assigner {
 
   virtual ~Assigner() = default;
 
-  /// Once for each window, from any thread. The samples are those that back ends see.
+  /// Once for each window, from any thread. The samples, which may come unasked, are those that
+  /// back ends see.
   virtual LabeledBlock assign(std::size_t window, bool with_samples) = 0;
   virtual Totals finish() = 0;
 };

@@ -26,6 +26,14 @@
 namespace geocluster {
 namespace {
 
+void require_covariances_fit(std::size_t classes, std::size_t bands, const std::string& option) {
+  if (bands <= kMaxCovarianceBands && classes * bands * bands <= kMaxCovarianceValues) return;
+  throw Error(
+      fmt::format("{} needs a covariance of {} bands for {} class(es); the limits are {} "
+                  "bands, and {} for classes x bands x bands; choose fewer with -b or -k",
+                  option, bands, classes, kMaxCovarianceBands, kMaxCovarianceValues));
+}
+
 /// Empty if a model is given.
 std::optional<FitPlan> plan_for(const ClassifyOptions& options, const RasterLayout& layout) {
   if (!options.model.empty()) return std::nullopt;
@@ -102,8 +110,9 @@ Report classify(const ClassifyOptions& options, const Progress& progress) {
   JobOutputs outputs(options, report.input.files);
 
   std::optional<FitPlan> plan = plan_for(options, report.input);
-  const Workload work = plan ? workload_of(options, *plan, report.input.bands.size())
-                             : workload_of(options, report.model);
+  const Workload work =
+      plan ? workload_of(options, report.model.rule, *plan, report.input.bands.size())
+           : workload_of(options, report.model);
   const std::size_t budget = options.memory.value_or(usable_memory() / 2);
   const int threads =
       options.threads ? static_cast<int>(*options.threads) : tbb::info::default_concurrency();

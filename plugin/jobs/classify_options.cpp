@@ -50,7 +50,7 @@ OptionTable distance_options(ClassifyOptions& options) {
        .placeholder = "MODE",
        .help = "Divide each band by its standard deviation: always (standard), never (none), or "
                "if the bands are plainly in different units (auto).",
-       .value = bind::choice(options.scale, {"auto", "none", "standard"})},
+       .value = bind::choice(options.scale, {kScaleNames.begin(), kScaleNames.end()})},
       {.name = "weights",
        .placeholder = "W,W...",
        .help = "One for each band, by which its squared difference is multiplied. 0 leaves the "

@@ -18,20 +18,21 @@ namespace {
 
 using Pixels = std::vector<std::byte>;
 
-/// A window with `shade(value)` at each sample's pixel, and `nodata` elsewhere.
-template <typename T, typename Value, typename Shade>
-Pixels paint(const Window& window, int raster_width, std::span<const IndexRun> indices,
-             const Value* values, T nodata, const Shade& shade) {
+/// A window with `shade(i)` at the pixel of sample i, and `nodata` elsewhere.
+template <typename T, typename Shade>
+Pixels paint(const Window& window, int raster_width, std::span<const IndexRun> indices, T nodata,
+             Shade shade) {
   Pixels bytes(window.size.pixels() * sizeof(T));
   T* pixels = reinterpret_cast<T*>(bytes.data());
   if (nodata != 0) std::fill_n(pixels, window.size.pixels(), nodata);
   const auto width = static_cast<std::uint64_t>(raster_width);
-  for (const IndexRun& run : indices) {
+  std::size_t first = 0;
+  for (const IndexRun run : indices) {
     const int x = static_cast<int>(run.first % width) - window.x;
     const int y = static_cast<int>(run.first / width) - window.y;
-    std::transform(values, values + run.count, pixels + Size{window.size.width, y}.pixels() + x,
-                   [shade](Value value) { return static_cast<T>(shade(value)); });
-    values += run.count;
+    T* target = pixels + Size{window.size.width, y}.pixels() + x;
+    for (std::size_t i = 0; i < run.count; ++i) target[i] = static_cast<T>(shade(first + i));
+    first += run.count;
   }
   return bytes;
 }
@@ -39,10 +40,11 @@ Pixels paint(const Window& window, int raster_width, std::span<const IndexRun> i
 /// The map, and the rasters that say how well each pixel fits its class.
 class Outputs {
  public:
-  /// One window of each raster, the map first.
+  /// One window of each raster.
   struct Painted {
     std::size_t index = 0;
-    std::vector<Pixels> rasters;
+    Pixels map;
+    std::vector<Pixels> measures;
   };
 
   Outputs(const LabelTargets& targets, const Labeler& labeler, Report& report)
@@ -71,30 +73,32 @@ class Outputs {
   Painted paint_window(std::size_t index, LabeledBlock block) {
     std::vector<double> squares;
     if (needs_samples()) squares = labeler_.refine(block.samples.view(), block.labels);
+    const Window window = layout_.tiling[index];
+    const int width = layout_.size().width;
+    const Label* labels = block.labels.data();
+    Painted painted{index, {}, {}};
+    for (const Measure measure : measures_) {
+      painted.measures.push_back(paint(window, width, block.indices, NAN, [&](std::size_t i) {
+        return (labeler_.*measure)(squares[i], labels[i]);
+      }));
+    }
+
     if (!labeler_.keeps_nearest()) {
+      labeler_.reject(squares, block.labels);
       std::vector<std::uint64_t>& counts = counts_.local();
       for (const Label label : block.labels) ++counts[label];
     }
     areas_.add(block);
-
-    const Window window = layout_.tiling[index];
-    const int width = layout_.size().width;
-    Painted painted{index, {}};
-    painted.rasters.push_back(with_type(id_type_, [&]<typename T>() {
-      return paint(window, width, block.indices, block.labels.data(), T{0},
-                   [ids = ids_.data()](Label label) { return ids[label]; });
-    }));
-    for (const Measure measure : measures_) {
-      painted.rasters.push_back(
-          paint(window, width, block.indices, squares.data(), NAN,
-                [&](double squared) { return (labeler_.*measure)(squared); }));
-    }
+    painted.map = with_type(id_type_, [&]<typename T>() {
+      return paint(window, width, block.indices, T{0},
+                   [ids = ids_.data(), labels](std::size_t i) { return ids[labels[i]]; });
+    });
     return painted;
   }
 
   void write(const Painted& painted) {
-    auto pixels = painted.rasters.begin();
-    map_.write(layout_.tiling[painted.index], *pixels++);
+    map_.write(layout_.tiling[painted.index], painted.map);
+    auto pixels = painted.measures.begin();
     for (TiledRaster& raster : rasters_) raster.write(layout_.tiling[painted.index], *pixels++);
   }
 
@@ -121,7 +125,7 @@ class Outputs {
   }
 
  private:
-  using Measure = double (Labeler::*)(double) const;
+  using Measure = double (Labeler::*)(double, Label) const;
 
   const RasterLayout& layout_;
   const Labeler& labeler_;

@@ -18,7 +18,7 @@ void note_pixels(const Report& report, Notes& notes) {
   if (dropped.partial > 0) {
     notes.push_back(fmt::format("{} pixels are nodata in only some bands, and {}", dropped.partial,
                                 report.input.nodata_rule == NodataRule::kAny
-                                    ? "were left out; --nodata-rule all keeps them"
+                                    ? "were left out"
                                     : "that value was classified as a measurement"));
   }
   if (dropped.clouds > 0)
@@ -35,6 +35,14 @@ void note_features(const ClassifyOptions& options, const Report& report, Notes& 
         "the bands seem to be in different units, so each was standardised; --scale none keeps "
         "them as they are");
   }
+  const auto lacks_offset = [](const FeatureBand& band) {
+    return band.units.scale == 1 && is_product_band_file(band.file);
+  };
+  if (options.metric == Metric::kAngle && std::ranges::any_of(report.input.bands, lacks_offset)) {
+    notes.emplace_back(
+        "band files may carry an offset, which bends angles; give the whole product to have it "
+        "removed");
+  }
   if (const std::vector<double>& shares = report.variance_shares; !shares.empty()) {
     notes.push_back(fmt::format("{} principal component(s) hold {:.2f}% of the variance",
                                 shares.size(),
@@ -44,7 +52,7 @@ void note_features(const ClassifyOptions& options, const Report& report, Notes& 
 
 void note_choice(const Fit& fit, Notes& notes) {
   if (fit.candidates.empty()) return;
-  const Candidate& best = best_candidate(fit.candidates);
+  const Candidate& best = fit.candidates[fit.k - fit.candidates.front().k];
   notes.push_back(fmt::format("k = {} scored best of {} to {}, with a silhouette of {:.2f}", best.k,
                               fit.candidates.front().k, fit.candidates.back().k, best.silhouette));
   // Where classes blend into each other, the scores favour the few main divisions.
@@ -54,13 +62,18 @@ void note_choice(const Fit& fit, Notes& notes) {
   }
 }
 
-void note_kmeans(const Fit& fit, Notes& notes) {
+void note_kmeans(const Fit& fit, bool projected, Notes& notes) {
   const std::size_t classes = fit.last_stage.centers.size();
   if (classes >= fit.k) return;
   if (fit.last_stage.squared_error > 0) {
     notes.push_back(fmt::format(
         "the sample gave only {} of {} classes; raise --max-iterations to find the rest", classes,
         fit.k));
+  } else if (projected) {
+    notes.push_back(
+        fmt::format("the valid pixels have only {0} distinct direction(s) or sets of components, "
+                    "so there are {0} class(es), not {1}",
+                    classes, fit.k));
   } else if (classes == 1) {
     notes.emplace_back(
         "the raster is constant: its valid pixels have one distinct value, so there is one class");
@@ -105,7 +118,11 @@ void note_outcome(const ClassifyOptions& options, Report& report) {
   note_features(options, report, notes);
   const Fit& fit = report.fit;
   note_choice(fit, notes);
-  fit.isodata ? note_isodata(fit, *fit.isodata, notes) : note_kmeans(fit, notes);
+  if (fit.isodata) {
+    note_isodata(fit, *fit.isodata, notes);
+  } else {
+    note_kmeans(fit, options.projects(), notes);
+  }
   if (!fit.last_stage.converged && !fit.last_stage.changes.empty()) {
     notes.push_back(fmt::format(
         "the fit had not converged after {} iteration(s); raise --max-iterations to go on",

@@ -18,6 +18,8 @@ class Streaming final : public Assigner {
   Totals finish() override;
 
  private:
+  std::vector<Label> label(const SampleView& samples, Statistics statistics);
+
   const RasterSource& source_;
   FutureDevice device_;
   Report& report_;

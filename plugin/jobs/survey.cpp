@@ -6,26 +6,9 @@
 #include <utility>
 
 #include "geocluster/core/error.hpp"
-#include "geocluster/core/parallel.hpp"
 #include "geocluster/core/reservoir.hpp"
 
 namespace geocluster {
-
-Statistics load_store(SampleStore& store, std::size_t bands,
-                      const std::function<SampleBlock(std::size_t)>& read,
-                      const Progress& progress) {
-  Statistics statistics(bands);
-  std::mutex mutex;
-  parallel_each(store.block_count(), [&](std::size_t index) {
-    progress.report(static_cast<double>(index) / static_cast<double>(store.block_count()));
-    const SampleBlock block = read(index);
-    store.offer(index, block);
-    const Statistics own(block.samples.view());
-    const std::scoped_lock lock(mutex);
-    statistics += own;
-  });
-  return statistics;
-}
 
 Survey survey_raster(const RasterSource& source, const FitPlan& plan, SampleStore& store,
                      const Progress& progress) {
@@ -40,7 +23,7 @@ Survey survey_raster(const RasterSource& source, const FitPlan& plan, SampleStor
     dropped += block.dropped;
     return std::move(block.valid);
   };
-  Statistics statistics = load_store(store, layout.bands.size(), read, progress);
+  Statistics statistics = store.load(layout.bands.size(), read, progress);
   source.close_files();
 
   require_valid_pixels(layout, statistics.count, dropped);
@@ -64,15 +47,14 @@ void require_valid_pixels(const RasterLayout& layout, std::uint64_t valid,
   throw Error(fmt::format("{} has no valid pixel: each is {}", layout.name, cause));
 }
 
-void require_within_limits(const RasterLayout& layout, const Statistics& statistics) {
+void require_within_limits(const RasterLayout& layout, const Statistics& statistics, double limit) {
   for (std::size_t b = 0; b < layout.bands.size(); ++b) {
     const BandStatistics& band = statistics.bands[b];
-    if (band.largest_magnitude() <= kMaxMagnitude) continue;
+    if (band.largest_magnitude() <= limit) continue;
     throw Error(fmt::format(
         "band {0} of {1} holds {2}, beyond the limit of +-{3}; if it marks missing data, pass "
         "--nodata {2}",
-        layout.bands[b].number, layout.name, band.max > kMaxMagnitude ? band.max : band.min,
-        kMaxMagnitude));
+        layout.bands[b].number, layout.name, band.max > limit ? band.max : band.min, limit));
   }
 }
 

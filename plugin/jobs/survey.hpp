@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "geocluster/core/fit_plan.hpp"
 #include "geocluster/core/sample_store.hpp"
 #include "geocluster/core/statistics.hpp"
@@ -16,11 +14,6 @@ struct Survey {
   DroppedPixels dropped;
 };
 
-/// Offers `store` each of its blocks, as `read` gives them, in parallel. Returns their statistics.
-Statistics load_store(SampleStore& store, std::size_t bands,
-                      const std::function<SampleBlock(std::size_t)>& read,
-                      const Progress& progress);
-
 /// Decodes the raster once, and loads `store` on the way. Throws if the pixels cannot be
 /// classified.
 Survey survey_raster(const RasterSource& source, const FitPlan& plan, SampleStore& store,
@@ -28,6 +21,7 @@ Survey survey_raster(const RasterSource& source, const FitPlan& plan, SampleStor
 
 void require_valid_pixels(const RasterLayout& layout, std::uint64_t valid,
                           const DroppedPixels& dropped);
-void require_within_limits(const RasterLayout& layout, const Statistics& statistics);
+void require_within_limits(const RasterLayout& layout, const Statistics& statistics,
+                           double limit = kMaxMagnitude);
 
 }  // namespace geocluster

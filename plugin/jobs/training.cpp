@@ -11,6 +11,9 @@
 namespace geocluster {
 namespace {
 
+// Beside larger values, which can only be fill, float32 components would hold nothing of the rest.
+constexpr double kLargestForComponents = 1e30;
+
 std::size_t bytes_for_features(const ClassifyOptions& options, const RasterLayout& layout,
                                std::size_t kept_bytes) {
   if (!options.projects()) return 0;
@@ -23,6 +26,7 @@ Training::Training(const ClassifyOptions& options, FitPlan plan, const RasterSou
                    const FutureDevice& device, std::size_t kept_bytes, Report& report)
     : options_(options),
       plan_(std::move(plan)),
+      given_(plan_.given_centers.value_or(Centers())),
       source_(source),
       device_(device),
       report_(report),
@@ -44,6 +48,7 @@ Preprocessing Training::choose_preprocessing() {
       .metric = options_.metric};
   for (const FeatureBand& band : layout.bands) steps.weights.push_back(band.weight);
   if (options_.pca) {
+    require_within_limits(layout, survey_.statistics, kLargestForComponents);
     report_.variance_shares = add_principal_axes(
         measure_signature(survey_.sample.view(), layout.units()), *options_.pca, steps);
   }
@@ -62,13 +67,12 @@ void Training::prepare(const Progress& progress) {
   projected_ = std::make_unique<SampleStore>(*projection_, device_, feature_bytes_);
   const auto project = [&](std::size_t window) { return projection_->read(window); };
   space_ = std::make_unique<SampleSpace>(features.space(
-      SampleType::kFloat32, load_store(*projected_, features.weights().size(), project, progress)));
+      SampleType::kFloat32, projected_->load(features.weights().size(), project, progress)));
   survey_.sample = features.project(survey_.sample.view());
   if (plan_.given_centers) {
-    const Centers given = std::exchange(*plan_.given_centers, Centers(features.weights().size()));
-    for (std::size_t j = 0; j < given.size(); ++j) {
-      plan_.given_centers->push_back(features.from_stored(given[j]));
-    }
+    plan_.given_centers = Centers(features.weights().size());
+    for (std::size_t j = 0; j < given_.size(); ++j)
+      plan_.given_centers->push_back(features.from_stored(given_[j]));
   }
 }
 
@@ -78,7 +82,7 @@ Model Training::make_model() const {
               .input_bands = layout.input_bands,
               .bands = {layout.bands.begin(), layout.bands.end()},
               .preprocessing = features_->preprocessing(),
-              .rule = label_rule(options_, nullptr),
+              .rule = report_.model.rule,
               .classes = {}};
   const Centers& fitted = report_.fit.last_stage.centers;
   for (std::size_t j = 0; j < fitted.size(); ++j) {
@@ -103,7 +107,11 @@ void Training::measure_members(Model& model, const Progress& progress) {
       {layout.type, layout.units(), centers_.size(), source_.block_count(), read}, covariances,
       progress);
   for (std::size_t j = 0; j < signatures.size(); ++j) {
-    if (signatures[j].count == 0 && !projects) signatures[j].mean = model.classes[j].center;
+    // Only a given centre that was not allowed to move has no members.
+    for (std::size_t b = 0; signatures[j].count == 0 && j < given_.size() && b < given_.bands();
+         ++b) {
+      signatures[j].mean[b] = layout.bands[b].units.to_input(given_[j][b]);
+    }
     model.classes[j].members = std::move(signatures[j]);
   }
 }

@@ -33,6 +33,7 @@ class Training final : public Assigner {
 
   const ClassifyOptions& options_;
   FitPlan plan_;
+  Centers given_;  ///< In stored units, whereas the plan's may be projected.
   const RasterSource& source_;
   FutureDevice device_;
   Report& report_;

@@ -16,8 +16,9 @@ Workload labeling_work(const ClassifyOptions& options, const LabelRule& rule) {
 
 }  // namespace
 
-Workload workload_of(const ClassifyOptions& options, const FitPlan& plan, std::size_t bands) {
-  Workload work = labeling_work(options, label_rule(options, nullptr));
+Workload workload_of(const ClassifyOptions& options, const LabelRule& rule, const FitPlan& plan,
+                     std::size_t bands) {
+  Workload work = labeling_work(options, rule);
   work.clusters = work.largest_id = plan.most_clusters;
   const std::size_t likely_iterations = plan.given_centers ? 20 : 3;
   work.passes += plan.on_all ? std::min(plan.on_all->max_iterations, likely_iterations) : 0;

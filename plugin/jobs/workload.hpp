@@ -25,7 +25,8 @@ struct Workload {
   std::size_t measures = 0;  ///< Float32 rasters to write.
 };
 
-Workload workload_of(const ClassifyOptions& options, const FitPlan& plan, std::size_t bands);
+Workload workload_of(const ClassifyOptions& options, const LabelRule& rule, const FitPlan& plan,
+                     std::size_t bands);
 /// Of labelling with a saved model.
 Workload workload_of(const ClassifyOptions& options, const Model& model);
 

@@ -41,11 +41,13 @@ std::vector<Color> image_colors(const Model& model, const TrueColor& image) {
   };
   std::array<double, 3> darkest{};
   double range = std::numeric_limits<double>::min();
-  for (std::size_t c = 0; c < darkest.size(); ++c) {
+  double haze = std::numeric_limits<double>::infinity();
+  // Haze weakens from blue to red. Whatever else all classes share is their true colour.
+  for (std::size_t c = darkest.size(); c-- > 0;) {
     const auto [low, high] = std::ranges::minmax_element(
         model.classes, {}, [&](const ModelClass& entry) { return value(entry, c); });
-    darkest.at(c) = value(*low, c);
-    range = std::max(range, value(*high, c) - darkest.at(c));
+    darkest.at(c) = haze = std::min(haze, value(*low, c));
+    range = std::max(range, value(*high, c) - haze);
   }
   std::vector<Color> colors(model.classes.size());
   for (std::size_t j = 0; j < colors.size(); ++j) {
@@ -80,9 +82,9 @@ Color nearest_free(const Color& wanted, std::span<const Color> taken, int least)
       return static_cast<std::uint8_t>(i / place % kLevels * kStep);
     };
     const Color color{level(1), level(kLevels), level(kLevels * kLevels)};
-    // A change of hue counts twice, so that a class keeps its hue if it can.
+    // A change of hue counts four times, so that a class keeps its hue if it can.
     const int lightening = color[0] + color[1] + color[2] - wanted[0] - wanted[1] - wanted[2];
-    const int cost = 2 * difference(color, wanted) - lightening * lightening / 3;
+    const int cost = 4 * difference(color, wanted) - lightening * lightening;
     if (cost < best_cost && is_free(color)) std::tie(best, best_cost) = std::pair(color, cost);
   }
   return best;

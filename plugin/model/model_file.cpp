@@ -17,7 +17,6 @@ namespace {
 constexpr const char* kFormat = "geocluster-model";
 constexpr std::uint64_t kVersion = 1;
 constexpr std::size_t kLargestFile = 512 * kMebibyte;
-constexpr std::array kScaleNames{"none", "standard"};
 constexpr double kLeastFactor = 1 / kMaxMagnitude;
 
 Json bands_to_json(const Model& model) {
@@ -25,6 +24,7 @@ Json bands_to_json(const Model& model) {
   for (const ModelBand& band : model.bands) {
     bands.push_back({{"band", band.number},
                      {"name", band.name},
+                     {"role", band.role},
                      {"scale", band.units.scale},
                      {"offset", band.units.offset}});
   }
@@ -34,7 +34,7 @@ Json bands_to_json(const Model& model) {
 Json to_json(const Preprocessing& steps) {
   return {
       {"weights", steps.weights},
-      {"scale", kScaleNames.at(steps.deviations.empty() ? 0 : 1)},
+      {"scale", name_of(steps.scale(), kScaleNames)},
       {"deviations", steps.deviations.empty() ? Json() : Json(steps.deviations)},
       {"metric", name_of(steps.metric, kMetricNames)},
       {"pca", steps.axes.empty() ? Json() : Json{{"origin", steps.origin}, {"axes", steps.axes}}}};
@@ -75,8 +75,9 @@ std::vector<double> read_factors(const JsonField& field, std::size_t count) {
 Preprocessing read_preprocessing(const JsonField& field, std::size_t bands) {
   Preprocessing steps{.weights = read_factors(field["weights"], bands),
                       .metric = static_cast<Metric>(field["metric"].choice(kMetricNames))};
-  if (field["scale"].choice(kScaleNames) == 1)
+  if (static_cast<ScaleMode>(field["scale"].choice(kScaleNames)) != ScaleMode::kNone) {
     steps.deviations = read_factors(field["deviations"], bands);
+  }
   if (field["pca"].json().is_null()) return steps;
   if (steps.metric == Metric::kAngle) throw field["pca"].wrong("null when the metric is angle");
   steps.origin = field["pca"]["origin"].numbers(bands);
@@ -88,8 +89,11 @@ LabelRule read_rule(const JsonField& field) {
   const auto limit = [&](const char* key, double most) {
     return field.has(key) ? std::optional(field[key].number(0, most)) : std::nullopt;
   };
-  return {static_cast<Labeling>(field["rule"].choice(kLabelingNames)),
-          limit("reject_distance", kMaxMagnitude), limit("reject_confidence", 1)};
+  const auto labeling = static_cast<Labeling>(field["rule"].choice(kLabelingNames));
+  if (labeling != Labeling::kLikelihood && field.has("reject_confidence")) {
+    throw field["reject_confidence"].wrong("null unless the rule is likelihood");
+  }
+  return {labeling, limit("reject_distance", kMaxMagnitude), limit("reject_confidence", 1)};
 }
 
 Color read_color(const JsonField& field) {
@@ -128,7 +132,9 @@ Json parse(const std::string& path) {
     return Json::parse(read_text(path, "--model", kLargestFile), nullptr, true,
                        /*ignore_comments=*/true);
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
+    // What it last read need not be text.
+    std::string_view message = error.what();
+    message = message.substr(0, message.find("; last read"));
     throw Error(fmt::format("the model {} is damaged, or not JSON in UTF-8:{:.200}", path,
                             message.substr(message.find(']') + 1)));
   }
@@ -168,20 +174,13 @@ Model read_model(const std::string& path) {
   for (const JsonField& band : root["bands"].items(1, kMaxCovarianceBands)) {
     model.bands.push_back({static_cast<int>(band["band"].integer(1, model.input_bands)),
                            band["name"].text(),
+                           band["role"].text(),
                            {band["scale"].number(), band["offset"].number()}});
   }
   model.preprocessing = read_preprocessing(root["preprocessing"], model.bands.size());
   model.rule = read_rule(root["labeling"]);
   model.classes = read_classes(root["classes"], model.preprocessing);
   return model;
-}
-
-void require_covariances_fit(std::size_t classes, std::size_t bands, const std::string& option) {
-  if (bands <= kMaxCovarianceBands && classes * bands * bands <= kMaxCovarianceValues) return;
-  throw Error(
-      fmt::format("{} needs a covariance of {} bands for {} class(es); the limits are {} "
-                  "bands, and {} for classes x bands x bands; choose fewer with -b or -k",
-                  option, bands, classes, kMaxCovarianceBands, kMaxCovarianceValues));
 }
 
 }  // namespace geocluster

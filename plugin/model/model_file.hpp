@@ -13,7 +13,4 @@ void write_model(const Model& model, const std::filesystem::path& file, const st
 /// Throws an Error that names the field at fault.
 Model read_model(const std::string& path);
 
-/// Throws an Error that starts with `option` if so many covariances would pass the limits.
-void require_covariances_fit(std::size_t classes, std::size_t bands, const std::string& option);
-
 }  // namespace geocluster

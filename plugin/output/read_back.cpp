@@ -57,6 +57,18 @@ bool same_pixels(const std::string& original, const std::string& copy, const Til
   return same;
 }
 
+/// As far as the copy has any.
+bool same_names(GDALDataset& original, GDALDataset& copy) {
+  const CSLConstList names = original.GetRasterBand(1)->GetCategoryNames();
+  const CSLConstList copied = copy.GetRasterBand(1)->GetCategoryNames();
+  const int count = CSLCount(names);
+  for (int i = 1; copied != nullptr && i < count; ++i) {
+    if (*names[i] != '\0' && CPLString(names[i]).Trim() != CPLString(CSLGetField(copied, i)).Trim())
+      return false;
+  }
+  return true;
+}
+
 /// What is wrong with the copy, if anything.
 const char* find_fault(GDALDataset& original, GDALDataset& copy, const std::string& copy_name,
                        const Progress& progress) {
@@ -64,6 +76,8 @@ const char* find_fault(GDALDataset& original, GDALDataset& copy, const std::stri
   if (is_georeferenced(original) && !is_georeferenced(copy)) {
     return "it would lose the georeferencing";
   }
+  if (!same_names(original, copy))
+    return "it would garble the class names, such as those with a comma";
   const Tiling tiling =
       Tiling::of_blocks(size_of(copy), block_of(*copy.GetRasterBand(1)), kWindowPixels);
   if (!same_pixels(original.GetDescription(), copy_name, tiling, progress)) {

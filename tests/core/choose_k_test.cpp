@@ -46,6 +46,13 @@ TEST(ChooseK, CountsDistinctClasses) {
   }
 }
 
+TEST(ChooseK, CountsClassesThatComeInGroupsAndNotTheirLevels) {
+  EXPECT_EQ(fit_range(blobs({{10, 10}, {30, 30}, {200, 200}, {220, 220}}, 2000, 2, 1), 2, 20).k,
+            4U);
+  EXPECT_EQ(fit_range(blobs({{20}, {40}, {60}, {230}}, 2000, 2, 2), 2, 20).k, 4U);
+  EXPECT_EQ(fit_range(blobs({{30}, {90}, {150}, {210}}, 2000, 1, 3), 2, 20).k, 4U);
+}
+
 TEST(ChooseK, TheElbowIsWhereTheErrorLevelsOff) {
   const std::vector<Candidate> candidates{{2, 100}, {3, 60}, {4, 20}, {5, 15}, {6, 12}};
   EXPECT_EQ(elbow_of(candidates).k, 4U);

@@ -160,7 +160,7 @@ TEST(Isodata, AlwaysEndsWithinItsBounds) {
     const double radius = std::sqrt(reference_covariance(samples)[0][0]);
     IsodataRules rules = to_rules({1 + random.bits(0) % 12, 1 + random.bits(1) % 150,
                                    radius * random.unit(2), 2 * radius * random.unit(3)});
-    rules.min_clusters = rules.merge_floor = 1 + random.bits(4) % 9;
+    rules.min_clusters = 1 + random.bits(4) % 9;
     rules.max_clusters = rules.min_clusters + random.bits(5) % 4;
     const LloydResult result =
         run(samples, first_rows(samples, 1 + random.bits(6) % 30), rules, 1000).last;
@@ -197,6 +197,8 @@ TEST(Isodata, DefaultsFindFourClassesFromTwoCentersAndFromEightInAnyUnits) {
         });
         expect_four_classes(type, samples, options, start);
       }
+      options.k.reset();
+      expect_four_classes(type, samples, options, first_rows(samples, 2));
       options.k = {8, 8};
       expect_four_classes(type, samples, options, {});
     }
@@ -206,7 +208,10 @@ TEST(Isodata, DefaultsFindFourClassesFromTwoCentersAndFromEightInAnyUnits) {
 TEST(Isodata, AFarClassDoesNotMergeAllTheOthers) {
   Table samples = random_integers(4000, 2, 0, 100, 6);
   std::fill_n(samples.begin(), 1000, std::vector<double>{-9999, -9999});
-  EXPECT_EQ(fit(kInt16, samples, with_k(8, Method::kIsodata)).last_stage.centers.size(), 4U);
+  EXPECT_EQ(fit(kInt16, samples, with_k(8, Method::kIsodata)).last_stage.centers.size(), 8U);
+  const Table uneven = blobs({{20, 20}, {45, 45}, {70, 70}, {230, 230}}, 4000, 2, 7);
+  expect_four_classes(kUInt8, uneven, with_k(4, Method::kIsodata), {});
+  expect_four_classes(kUInt8, uneven, with_k(4, Method::kIsodata), first_rows(uneven, 2));
 }
 
 }  // namespace

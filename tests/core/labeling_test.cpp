@@ -139,6 +139,15 @@ TEST(Likelihood, SurvivesSingularCovariances) {
       testing::ElementsAre(0, 1));
 }
 
+TEST(Likelihood, ConstantAndRepeatedBandsDoNotRaiseConfidence) {
+  const Table plain = blobs({{100, 200}}, 500, 20, 8);
+  const Table padded = make_table(
+      500, 5, [&](std::size_t i, std::size_t b) { return b == 4 ? 7 : plain[i][b % 2]; });
+  const Model model = likelihood_model(signatures_of(kUInt16, padded, 1, 500));
+  const Labeler labeler(model, Features(model.preprocessing, std::vector<BandUnits>(5)));
+  EXPECT_NEAR(labeler.confidence(2, 0), std::exp(-1.0), 1e-12);
+}
+
 TEST(Likelihood, ConfidenceEqualsSciPysChiSquare) {
   for (const auto& [square, dimensions, tail] : {std::tuple{3.84, 1U, 0.05004352124870519},
                                                  {2, 2, 0.36787944117144245},

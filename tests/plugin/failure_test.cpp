@@ -139,6 +139,7 @@ TEST_F(Failure, ABadOption) {
       {{"--pca", "2", "--metric", "angle"}, "cannot be combined"},
       {{"--max-classes", "4"}, "needs --method isodata"},
       {{"--method", "isodata", "--min-classes", "5", "--max-classes", "4"}, "is above"},
+      {{"--method", "isodata", "-k", "8", "--max-classes", "4"}, "-k 8 lies outside"},
       {{"--model", "any.json", "-k", "4"}, "-k cannot be used with --model"},
       {{"--reject-confidence", "0.1"}, "needs --label likelihood"},
       {{"--distance", path("far.png")}, "must end in .tif"},

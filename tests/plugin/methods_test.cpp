@@ -125,6 +125,11 @@ TEST_F(Methods, PrincipalComponentsAreEigenvectorsAndAllOfThemKeepDistances) {
             2U);
 }
 
+TEST_F(Methods, UndeclaredFillThatWouldSwampTheComponentsIsNamed) {
+  write_raster(path("in.tif"), GDT_Float32, 3, {{1, 2}, {-3.4e38, -3.4e38}, {5, 3}});
+  expect_refusal({path("in.tif"), path("out.tif"), "--pca", "2"}, "--nodata -3.39");
+}
+
 TEST_F(Methods, TheAngleIgnoresBrightness) {
   const Table shapes{{1, 1, 3}, {1, 4, 2}, {5, 3, 2}};
   const Table pixels = make_table(3000, 3, [&](std::size_t i, std::size_t b) {
@@ -132,6 +137,13 @@ TEST_F(Methods, TheAngleIgnoresBrightness) {
     return shapes[i % 3][b] * static_cast<double>(brightness);
   });
   expect_classes_in_turn(classify(write(pixels), {"-k", "3", "--metric", "angle"}), 3);
+  const Map more = classify(write(pixels), {"-k", "5", "--metric", "angle"});
+  EXPECT_EQ(more.report["converged"], true);
+  EXPECT_THAT(more.notes, HasSubstr("only 3 distinct direction"));
+  const Map unmoved =
+      classify(write(pixels), {"--metric", "angle", "--max-iterations", "0", "--init-centers",
+                               write_csv({{1, 1, 1}, {9e5, 0, 0}})});
+  EXPECT_EQ(unmoved.centers()[1], (std::vector<double>{9e5, 0, 0}));
 
   classify(write(pixels), {"--metric", "angle", "--init-centers", write_csv({{0, 0, 9}}),
                            "--max-iterations", "0", "--distance", path("angle.tif")});
@@ -140,8 +152,8 @@ TEST_F(Methods, TheAngleIgnoresBrightness) {
 
 TEST_F(Methods, ColorsResembleTheImage) {
   const Table colors{{10, 20, 120}, {30, 130, 40}, {220, 190, 120}};
-  const Map picture =
-      (write_raster(path("rgb.tif"), GDT_Byte, 3, colors), classify(path("rgb.tif")));
+  write_raster(path("rgb.tif"), GDT_Byte, 3, colors);
+  const Map picture = classify(path("rgb.tif"));
   EXPECT_EQ(picture.report["classes"][0]["color"], "#0a1478");
   EXPECT_EQ(picture.report["classes"][2]["color"], "#dcbe78");
 
@@ -153,6 +165,14 @@ TEST_F(Methods, ColorsResembleTheImage) {
         parse_hex(map.report["classes"][j]["color"].get<std::string>()).value_or(Color{});
     EXPECT_EQ(std::ranges::max_element(color) - color.begin(), 2 - j);
   }
+}
+
+TEST_F(Methods, AColorThatAllClassesShareIsNotTakenForHaze) {
+  write_raster(path("fields.tif"), GDT_UInt16, 2, {{429, 638, 301}, {300, 900, 280}});
+  const Map map = classify(path("fields.tif"), {"--rgb", "1,2,3"});
+  const Color color =
+      parse_hex(map.report["classes"][0]["color"].get<std::string>()).value_or(Color{});
+  EXPECT_GT(color[1], std::max(color[0], color[2]));
 }
 
 TEST_F(Methods, ColorsStayApartWhereTheImageIsDull) {

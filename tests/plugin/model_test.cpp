@@ -77,6 +77,8 @@ TEST_F(Models, FollowTheUnitsOfAnotherScene) {
 
   translate(scene_, path("reflectance.tif"), {"-a_scale", "0.0001"});
   expect_refusal({path("reflectance.tif"), path("out.tif"), "--model", model_}, "other units");
+  translate(scene_, path("undeclared.tif"), {"-ot", "Float32", "-scale", "0", "255", "0", "1"});
+  expect_refusal({path("undeclared.tif"), path("out.tif"), "--model", model_}, "other units");
 }
 
 TEST_F(Models, FindTheirBandsByNameOrRefuse) {
@@ -91,6 +93,18 @@ TEST_F(Models, FindTheirBandsByNameOrRefuse) {
                  "needs band B04");
   expect_refusal({scene_, path("out.tif"), "--model", model_},
                  "has 3 band(s), but " + scene_ + " gives 6");
+}
+
+TEST_F(Models, NamesThatContradictThePositionsAreRefused) {
+  for (const char* name : {"ndvi", "slope", "height", "elevation"})
+    translate(scene_, path(name + std::string(".tif")), {"-b", "1"});
+  classify(path("ndvi.tif"), {path("slope.tif"), path("height.tif"), "--save-model", model_});
+  EXPECT_EQ(
+      apply(path("ndvi.tif"), {path("slope.tif"), path("elevation.tif")}).report["bands"].size(),
+      3U);
+  expect_refusal({path("slope.tif"), path("ndvi.tif"), path("elevation.tif"), "-o", path("out.tif"),
+                  "--model", model_},
+                 "band 1 is ndvi, which is band 2");
 }
 
 TEST_F(Models, EditedNamesColorsAndIdsAreUsed) {
@@ -109,11 +123,17 @@ TEST_F(Models, EditedNamesColorsAndIdsAreUsed) {
   EXPECT_EQ(map.classes, expected);
   EXPECT_EQ(map.report["classes"][0]["color"], "#00aa88");
   const Dataset written = open_raster(path("map.tif"));
+  written->GetMetadata();  // GDAL 3.6 reads the sidecar only then.
   GDALRasterBand& band = *written->GetRasterBand(1);
   EXPECT_EQ(band.GetCategoryNames()[1], name);
   EXPECT_STREQ(band.GetCategoryNames()[300], "Class 3");
   EXPECT_EQ(band.GetDefaultRAT()->GetValueAsString(0, 2), name);
   EXPECT_EQ(band.GetColorTable()->GetColorEntry(300)->c3, 3);
+
+  model["classes"][1]["name"] = "Sand, dry";
+  write_file(model_, model.dump());
+  expect_refusal({scene_, path("out.dat"), "-of", "ENVI", "--model", model_},
+                 "garble the class names");
 }
 
 TEST_F(Models, DamageIsNamed) {
@@ -146,7 +166,7 @@ TEST_F(Models, FormatVersion1Opens) {
   write_raster(path("in.tif"), GDT_Byte, 4, {{0, 9}, {4, 9}, {6, 0}, {200, 9}});
   write_file(model_,
              R"({"format": "geocluster-model", "version": 1, "method": "kmeans", "input_bands": 2,
-    "bands": [{"band": 1, "name": "", "scale": 1, "offset": 0}],
+    "bands": [{"band": 1, "name": "", "role": "", "scale": 1, "offset": 0}],
     "preprocessing": {"weights": [1], "scale": "standard", "deviations": [2], "metric": "euclidean",
                       "pca": {"origin": [4], "axes": [[1]]}},
     "labeling": {"rule": "nearest", "reject_distance": 5, "reject_confidence": null},

@@ -166,7 +166,27 @@ TEST_F(Products, LandsatLevel1LeavesOutThermalAndPanchromatic) {
   EXPECT_EQ(band_names(map), "B1 B2 B3 B4 B5 B7");
   EXPECT_EQ(map.classes.size(), 4U * 2);
   EXPECT_THAT(map.centers()[1], testing::Each(DoubleNear(0.3, 1e-12)));
-  EXPECT_EQ(band_names(classify(path(metadata), {"-b", "red"})), "B3");
+  EXPECT_EQ(band_names(classify(path(metadata), {"-b", "red,nir"})), "B3 B4");
+}
+
+TEST_F(Products, AModelFindsTheSameWavelengthsOnAnotherSensor) {
+  const std::string old =
+      write_landsat("LT05_L2SP_199033_20020823_20200916_02_T1", "SR_", {1, 2, 3, 4, 5, 7});
+  const std::string recent =
+      write_landsat("LC08_L2SP_199033_20230823_20230825_02_T1", "SR_", {1, 2, 3, 4, 5, 6, 7});
+  classify(path(old), {"--save-model", path("old.json")});
+  EXPECT_EQ(band_names(classify(path(recent), {"--model", path("old.json")})),
+            "SR_B2 SR_B3 SR_B4 SR_B5 SR_B6 SR_B7");
+  classify(path(recent), {"--save-model", path("recent.json")});
+  expect_refusal({path(old), path("out.tif"), "--model", path("recent.json")}, "SR_B1 (coastal)");
+}
+
+TEST_F(Products, MissingBandsAreNamedAndNoFileOfAProductIsReplaced) {
+  const std::string scene = "LC08_L2SP_199033_20230823_20230825_02_T1";
+  const std::string metadata = path(write_landsat(scene, "SR_", {1, 2, 3, 4, 6}));
+  EXPECT_THAT(classify(metadata).notes, HasSubstr("lacks B5, B7"));
+  expect_refusal({metadata, path("landsat/" + scene + "_QA_RADSAT.TIF"), "--overwrite"},
+                 "also an input");
 }
 
 TEST_F(Products, QualityBandsAreFeaturesOnlyOnRequest) {

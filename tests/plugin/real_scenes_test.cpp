@@ -15,7 +15,7 @@ class RealScenes : public DataTest {
   /// Those whose names hold `part`, sorted as a shell would.
   Arguments files_in(const std::string& folder, const std::string& part) const {
     Arguments files;
-    for (const fs::path file : fs::directory_iterator(data("raster/" + folder))) {
+    for (const fs::path& file : fs::directory_iterator(data("raster/" + folder))) {
       if (file.filename().string().find(part) != std::string::npos && file.extension() != ".xml")
         files.push_back(file);
     }
@@ -65,6 +65,11 @@ TEST_F(RealScenes, EachTimeStepIsABand) {
   const Map map = classify(file, {"--subdataset", "pr,tas", "-b", "tas"});
   EXPECT_EQ(map.report["bands"][0]["description"], "tas time=17927");
   expect_nearest_centers(map, read_pixels("NETCDF:" + file + ":tas"));
+  // It names no coordinate system, but its axes are in degrees.
+  EXPECT_EQ(classify(data("raster/landsat7_nc/lsat7_2000_10.tif"), {"NETCDF:" + file + ":pr"})
+                .report["bands"]
+                .size(),
+            13U);
 }
 
 TEST_F(RealScenes, LikelihoodLabelsEveryHyperspectralPixel) {

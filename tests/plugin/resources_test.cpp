@@ -33,7 +33,7 @@ RasterLayout ten_bands(Size size) {
 
 Workload default_plan(const RasterLayout& layout) {
   const std::size_t bands = layout.bands.size();
-  return workload_of({}, plan_fit({}, layout.size().pixels(), bands), bands);
+  return workload_of({}, {}, plan_fit({}, layout.size().pixels(), bands), bands);
 }
 
 TEST_F(Resources, MoreThan2To31PixelsAreCountedRight) {

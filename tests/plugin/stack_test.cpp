@@ -146,6 +146,9 @@ TEST_F(Stack, SouthUpAndLongitudesTo360AreUnderstood) {
   EXPECT_THAT(
       last_band(usual, {on_globe("east.tif", {{1}, {2}, {3}, {4}}, {"0", "90", "360", "-90"})}),
       ElementsAre(2, 1, 4, 3));
+  EXPECT_THAT(last_band(path("east.tif"), {"--bbox", "-180,0,180,90"}, 1), ElementsAre(2, 1));
+  EXPECT_THAT(last_band(path("east.tif"), {"--bbox", "-180,0,0,90"}, 1), ElementsAre(2));
+  EXPECT_THAT(last_band(usual, {"--bbox", "0,-90,-0.001,0"}, 1), ElementsAre(4, 3));
 }
 
 TEST_F(Stack, EachFileKeepsItsTypeAndNodata) {
@@ -170,6 +173,9 @@ TEST_F(Stack, FilesThatDoNotOverlapAreRefusedByName) {
   const std::string far = sample("naip_rgbn.tif");
   expect_refusal({left, right, path("out.tif")}, right + " does not overlap " + left);
   expect_refusal({scene_, left, right, path("out.tif")}, right + " does not overlap " + left);
+  const std::string wider = derive("wider.tif", {"-srcwin", "290", "0", "350", "640"});
+  EXPECT_THAT(classify(left, {wider}).notes,
+              HasSubstr("wider.tif covers only about 9% of the map"));
   expect_refusal({far, left, path("out.tif")}, left + " does not overlap " + far);
   const std::string plain = derive("plain.png", bytes_ + Arguments{"-outsize", "9", "9"});
   std::filesystem::remove(plain + ".aux.xml");
@@ -254,6 +260,16 @@ TEST_F(Stack, AVectorMaskInDegreesKeepsThePixelsWhoseCentersItHolds) {
                  "area.geojson does not overlap");
   write_file(path("point.geojson"), R"({"type": "Point", "coordinates": [-8.1, 52.8]})");
   expect_refusal({scene_, path("out.tif"), "--mask", path("point.geojson")}, "no polygons");
+}
+
+TEST_F(Stack, OverlappingPartsOfAMaskJoin) {
+  const auto samples_in = [&](const std::string& parts) {
+    write_file(path("area.geojson"), R"({"type": "MultiPolygon", "coordinates": [)" + parts + "]}");
+    return classify(scene_, {"--mask", path("area.geojson"), "-k", "1"}).report["dropped"]["mask"];
+  };
+  const std::string large = "[[[-8.3, 52.7], [-8, 52.7], [-8, 52.9], [-8.3, 52.9], [-8.3, 52.7]]]";
+  const std::string small = "[[[-8.2, 52.75], [-8.1, 52.75], [-8.1, 52.8], [-8.2, 52.75]]]";
+  EXPECT_EQ(samples_in(large + ',' + small), samples_in(large));
 }
 
 TEST(PieceCache, KeepsTheLatestWithinItsBudgetAndSharesFailures) {
