@@ -8,6 +8,8 @@ namespace geocluster {
 namespace {
 
 constexpr double kDistinctGain = 3;
+// In rounding errors: that of clusters two whole numbers wide.
+constexpr double kLevelsError = 4;
 
 /// The squared error of rounding `sample` to whole numbers, if it was.
 double rounding_error(const SampleSpace& space, const SampleView& sample) {
@@ -32,7 +34,7 @@ std::vector<Clustering> fit_each_k(const FitPlan& plan, ClassRange range, std::s
     const double error = result.squared_error;
     if (k >= range.low) {
       clusterings.push_back({std::move(result.centers),
-                             least_error > kDistinctGain * (error + rounding), error < rounding});
+                             least_error > kDistinctGain * (error + rounding), error < kLevelsError * rounding});
     }
     least_error = std::min(least_error, error);
     progress.report(static_cast<double>(k) / static_cast<double>(range.high));

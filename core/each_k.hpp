@@ -12,7 +12,7 @@ struct Clustering {
   /// It has under a third of the error of one cluster fewer. Halving a normal distribution leaves
   /// more than that, so the last cluster to be added is a distinct one.
   bool distinct = false;
-  /// Its error is below that of rounding to integers, so its clusters are mere levels.
+  /// Its error is near that of rounding to integers, so its clusters are mere levels.
   bool finer_than_values = false;
 };
 

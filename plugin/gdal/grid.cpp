@@ -12,9 +12,10 @@ constexpr GeoTransform kIdentity{0, 1, 0, 0, 0, 1};
 
 double determinant(const GeoTransform& t) { return t[1] * t[5] - t[2] * t[4]; }
 
-bool has_axis_in_degrees(GDALDataset& dataset) {
-  if (dataset.GetMetadata("GEOLOCATION") != nullptr) return false;
-  return CSLPartialFindString(dataset.GetMetadata(), "#units=degrees_east") >= 0;
+/// A projected grid may hold longitudes too, as a variable beside its own axes.
+bool has_axis_in_degrees(GDALDataset& dataset, const Box& bounds) {
+  return std::max(-bounds.low.x, bounds.high.x) < 370 && std::max(-bounds.low.y, bounds.high.y) < 100 &&
+         CSLPartialFindString(dataset.GetMetadata(), "#units=degrees_east") >= 0;
 }
 
 }  // namespace
@@ -63,7 +64,7 @@ Grid grid_of(GDALDataset& dataset) {
   if (grid.transform && !std::isnormal(determinant(*grid.transform))) grid.transform.reset();
   if (const OGRSpatialReference* crs = dataset.GetSpatialRef()) {
     grid.crs = to_wkt(*crs);
-  } else if (grid.transform && has_axis_in_degrees(dataset)) {
+  } else if (grid.transform && has_axis_in_degrees(dataset, grid.bounds())) {
     grid.crs = SRS_WKT_WGS84_LAT_LONG;
   }
   return grid;

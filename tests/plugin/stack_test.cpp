@@ -173,9 +173,9 @@ TEST_F(Stack, FilesThatDoNotOverlapAreRefusedByName) {
   const std::string far = sample("naip_rgbn.tif");
   expect_refusal({left, right, path("out.tif")}, right + " does not overlap " + left);
   expect_refusal({scene_, left, right, path("out.tif")}, right + " does not overlap " + left);
-  const std::string wider = derive("wider.tif", {"-srcwin", "290", "0", "350", "640"});
+  const std::string wider = derive("wider.tif", {"-srcwin", "288", "0", "352", "640"});
   EXPECT_THAT(classify(left, {wider}).notes,
-              HasSubstr("wider.tif covers only about 9% of the map"));
+              HasSubstr("wider.tif covers only about 10% of the map"));
   expect_refusal({far, left, path("out.tif")}, left + " does not overlap " + far);
   const std::string plain = derive("plain.png", bytes_ + Arguments{"-outsize", "9", "9"});
   std::filesystem::remove(plain + ".aux.xml");
