@@ -34,7 +34,8 @@ std::vector<Clustering> fit_each_k(const FitPlan& plan, ClassRange range, std::s
     const double error = result.squared_error;
     if (k >= range.low) {
       clusterings.push_back({std::move(result.centers),
-                             least_error > kDistinctGain * (error + rounding), error < kLevelsError * rounding});
+                             least_error > kDistinctGain * (error + rounding),
+                             error < kLevelsError * rounding});
     }
     least_error = std::min(least_error, error);
     progress.report(static_cast<double>(k) / static_cast<double>(range.high));

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geocluster/core/cpu/linear_kernel.cpp"
@@ -113,8 +114,18 @@ void on_sphere(const SampleView& samples, const Rescaling& rescaling,
   }
 }
 
+HWY_INLINE bool all_above(const Row& squares, double offset, const Row& bars) {
+  const Doubles d;
+  for (std::size_t i = 0; i < kBatch; i += kLanes) {
+    const auto cost = hn::Load(d, &squares[i]) + hn::Set(d, offset);
+    if (!hn::AllTrue(d, cost > hn::Load(d, &bars[i]))) return false;
+  }
+  return true;
+}
+
+/// The sums only grow, so they are left unfinished once every sample's cost has passed its `least`.
 HWY_INLINE Row squared_mahalanobis(std::span<const Row> values, const Gaussian& gaussian,
-                                   std::span<Row> centered) {
+                                   const Row& least, std::span<Row> centered) {
   Row squares{};
   const double* coefficients = gaussian.whitening.data();
   for (std::size_t b = 0; b < values.size(); coefficients += ++b) {
@@ -122,8 +133,21 @@ HWY_INLINE Row squared_mahalanobis(std::span<const Row> values, const Gaussian& 
 #pragma omp simd
     for (std::size_t i = 0; i < kBatch; ++i) centered[b][i] = values[b][i] - mean;
     add_squares(combine(centered, {coefficients, b + 1}), squares);
+    if (all_above(squares, gaussian.log_determinant, least)) break;
   }
   return squares;
+}
+
+/// Every class once, beginning with those that `guesses` name.
+void order_classes(std::span<const Label> guesses, std::vector<Label>& order,
+                   std::vector<Label>& places) {
+  std::size_t next = 0;
+  for (const Label guess : guesses) {
+    if (places[guess] < next) continue;
+    const Label displaced = order[next];
+    std::swap(order[next++], order[places[guess]]);
+    std::swap(places[displaced], places[guess]);
+  }
 }
 
 void most_likely(const SampleView& samples, std::span<const Gaussian> gaussians,
@@ -133,23 +157,30 @@ void most_likely(const SampleView& samples, std::span<const Gaussian> gaussians,
   const std::vector<double> ones(samples.bands, 1);
   std::vector<Row> values(samples.bands);
   std::vector<Row> centered(samples.bands);
+  std::vector<Label> order(gaussians.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::vector<Label> places = order;
   for (std::size_t first = 0; first < samples.count; first += kBatch) {
     load_batch(samples, first, {zeros, ones}, values);
     Row least{};
     least.fill(std::numeric_limits<double>::infinity());
     Row distance = least;
     Row winner{};
-    for (std::size_t j = 0; j < gaussians.size(); ++j) {
-      const Row squares = squared_mahalanobis(values, gaussians[j], centered);
+    const std::size_t count = std::min(kBatch, samples.count - first);
+    order_classes(labels.subspan(first, count), order, places);
+    for (const Label j : order) {
+      const Row squares = squared_mahalanobis(values, gaussians[j], least, centered);
       for (std::size_t i = 0; i < kBatch; i += kLanes) {
         const auto cost = hn::Load(d, &squares[i]) + hn::Set(d, gaussians[j].log_determinant);
-        const auto better = cost < hn::Load(d, &least[i]);
+        const auto bar = hn::Load(d, &least[i]);
+        const auto better =
+            hn::Or(cost < bar, hn::And(cost == bar, hn::Set(d, j) < hn::Load(d, &winner[i])));
         hn::BlendedStore(cost, better, d, &least[i]);
         hn::BlendedStore(hn::Load(d, &squares[i]), better, d, &distance[i]);
-        hn::BlendedStore(hn::Set(d, static_cast<double>(j)), better, d, &winner[i]);
+        hn::BlendedStore(hn::Set(d, j), better, d, &winner[i]);
       }
     }
-    for (std::size_t i = 0; i < std::min(kBatch, samples.count - first); ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       labels[first + i] = static_cast<Label>(winner[i]);
       distances[first + i] = distance[i];
     }

@@ -33,7 +33,7 @@ struct Gaussian {
 };
 
 /// Finds the densest of `gaussians` at each sample, and the squared Mahalanobis distance to it.
-/// Ties go to the earlier one.
+/// Ties go to the earlier one. `labels` come in as guesses, which affect only the speed.
 void find_most_likely(const SampleView& samples, std::span<const Gaussian> gaussians,
                       std::span<Label> labels, std::span<double> distances);
 

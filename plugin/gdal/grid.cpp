@@ -14,7 +14,8 @@ double determinant(const GeoTransform& t) { return t[1] * t[5] - t[2] * t[4]; }
 
 /// A projected grid may hold longitudes too, as a variable beside its own axes.
 bool has_axis_in_degrees(GDALDataset& dataset, const Box& bounds) {
-  return std::max(-bounds.low.x, bounds.high.x) < 370 && std::max(-bounds.low.y, bounds.high.y) < 100 &&
+  return std::max(-bounds.low.x, bounds.high.x) < 370 &&
+         std::max(-bounds.low.y, bounds.high.y) < 100 &&
          CSLPartialFindString(dataset.GetMetadata(), "#units=degrees_east") >= 0;
 }
 

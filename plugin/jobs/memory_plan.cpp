@@ -71,11 +71,12 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
   if (shared + per_thread > available) {
     const auto megabytes = [](std::size_t bytes) { return divide_up(bytes, kMebibyte); };
     throw Error(fmt::format(
-        "{}M of memory is too little for {}: its blocks of {} x {} pixels take {}M to read, and "
+        "{}M of memory is too little for {} x {} pixels of {}: its blocks of {} x {} pixels take "
+        "{}M to read, and "
         "the fit and the output take {}M; pass --memory {}M or more{}",
-        megabytes(budget), layout.name, reading.largest_block.width, reading.largest_block.height,
-        megabytes(reading.bytes), megabytes(shared + per_thread - reading.bytes),
-        megabytes(shared + per_thread - kOwnBytes),
+        megabytes(budget), layout.size().width, layout.size().height, layout.name,
+        reading.largest_block.width, reading.largest_block.height, megabytes(reading.bytes),
+        megabytes(shared + per_thread - reading.bytes), megabytes(shared + per_thread - kOwnBytes),
         reading.largest_block.pixels() > kWindowPixels
             ? ", or retile it with gdal_translate -co TILED=YES"
             : ""));

@@ -116,6 +116,14 @@ TEST_P(Kernels, LikelihoodEqualsTheFormulaInTwoBands) {
   }
 }
 
+TEST_P(Kernels, EquallyLikelyClassesGoToTheEarlierWhateverTheGuess) {
+  const Model model = likelihood_model({{99, {0}, {{4}}}, {99, {90}, {{4}}}, {99, {10}, {{4}}}});
+  const Labeler labeler(model, Features(model.preprocessing, {{}}));
+  std::vector<Label> labels{2, 1, 2};
+  labeler.refine(to_samples(kUInt8, {{5}, {50}, {6}}).view(), labels);
+  EXPECT_THAT(labels, testing::ElementsAre(0, 1, 2));
+}
+
 INSTANTIATE_TEST_SUITE_P(InstructionSets, Kernels, testing::ValuesIn(instruction_sets()),
                          back_end_name);
 
