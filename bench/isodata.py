@@ -22,9 +22,9 @@ def main() -> None:
         classify: Command = [args.program, "classify", "-q", "--overwrite", args.raster]
         classify += [folder / "classes.tif", "--report", folder / "report.json"]
 
-        def report(*options: str) -> Any:
+        def report(*options: str) -> dict[str, Any]:
             subprocess.run([*classify, *options], check=True)
-            return json.loads((folder / "report.json").read_text())
+            return dict(json.loads((folder / "report.json").read_text()))
 
         # SAGA's defaults allow 16 classes too.
         options = ["--method", "isodata", "-k", "16"]

@@ -106,8 +106,7 @@ Matrix Features::covariance_from_input(const Matrix& covariance) const {
 }
 
 SampleBlock ProjectedSource::read(std::size_t block) const {
-  SampleBlock contents = stored_.read(block);
-  return {features_.project(contents.samples.view()), std::move(contents.indices)};
+  return stored_.read(block, [&](const SampleView& samples) { return features_.project(samples); });
 }
 
 }  // namespace geocluster

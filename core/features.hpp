@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "geocluster/core/sample_space.hpp"
+#include "geocluster/core/sample_store.hpp"
 #include "geocluster/core/scaling.hpp"
 
 namespace geocluster {
@@ -71,18 +71,18 @@ class Features {
   std::vector<double> factors_;
 };
 
-/// The features of another source, computed whenever a block is read.
+/// The features of stored samples, computed whenever a block is read.
 class ProjectedSource final : public SampleSource {
  public:
   /// Both must outlive it.
-  ProjectedSource(const SampleSource& stored, const Features& features)
+  ProjectedSource(const SampleStore& stored, const Features& features)
       : stored_(stored), features_(features) {}
 
   std::size_t block_count() const override { return stored_.block_count(); }
   SampleBlock read(std::size_t block) const override;
 
  private:
-  const SampleSource& stored_;
+  const SampleStore& stored_;
   const Features& features_;
 };
 

@@ -153,6 +153,14 @@ SampleBlock SampleStore::read(std::size_t block) const {
   return slot.kept ? SampleBlock{copy_of(slot), slot.indices.unpack()} : source_->read(block);
 }
 
+SampleBlock SampleStore::read(std::size_t block,
+                              const std::function<SampleBuffer(const SampleView&)>& derive) const {
+  const Slot& slot = slots_[block];
+  if (slot.host.data != nullptr) return {derive(slot.host), slot.indices.unpack()};
+  SampleBlock contents = read(block);
+  return {derive(contents.samples.view()), std::move(contents.indices)};
+}
+
 SampleBuffer SampleStore::copy_of(const Slot& slot) {
   if (slot.host.data != nullptr) return SampleBuffer(slot.host);
   SampleBuffer copy(slot.host.type, slot.host.bands, slot.host.count);

@@ -50,6 +50,9 @@ class SampleStore final : public SampleSource {
   std::size_t block_count() const override { return slots_.size(); }
   /// A copy of a block, from wherever it lives.
   SampleBlock read(std::size_t block) const override;
+  /// What `derive` makes of a block, which is not copied first if it is in host memory.
+  SampleBlock read(std::size_t block,
+                   const std::function<SampleBuffer(const SampleView&)>& derive) const;
 
   /// Shows every block, in host memory, to `visit`, from many threads.
   void for_each_block(const std::function<void(const SampleView&)>& visit) const;

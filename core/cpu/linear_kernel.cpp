@@ -133,7 +133,7 @@ HWY_INLINE Row squared_mahalanobis(std::span<const Row> values, const Gaussian& 
 #pragma omp simd
     for (std::size_t i = 0; i < kBatch; ++i) centered[b][i] = values[b][i] - mean;
     add_squares(combine(centered, {coefficients, b + 1}), squares);
-    if (all_above(squares, gaussian.log_determinant, least)) break;
+    if (b % 4 == 3 && all_above(squares, gaussian.log_determinant, least)) break;
   }
   return squares;
 }
