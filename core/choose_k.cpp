@@ -79,9 +79,11 @@ void add_silhouettes(const SampleSpace& space, const SampleView& sample,
   for (std::size_t c = 0; c < count; ++c) first[c + 1] = first[c] + candidates[c].k;
   std::vector<std::uint32_t> places(n * count);
   std::vector<double> sizes(first.back());
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    places[i] = static_cast<std::uint32_t>(first[i % count] + labels[i % count][i / count]);
-    sizes[places[i]] += 1;
+  for (std::size_t c = 0; c < count; ++c) {
+    for (std::size_t i = 0; i < n; ++i) {
+      places[i * count + c] = static_cast<std::uint32_t>(first[c] + labels[c][i]);
+      sizes[first[c] + labels[c][i]] += 1;
+    }
   }
 
   const std::vector<double> unbounded(n, kInfinity);
@@ -100,8 +102,10 @@ void add_silhouettes(const SampleSpace& space, const SampleView& sample,
       scores[i * count + c] = silhouette({&sums[first[c]], k}, {&sizes[first[c]], k}, labels[c][i]);
     }
   });
-  for (std::size_t i = 0; i < scores.size(); ++i) candidates[i % count].silhouette += scores[i];
-  for (Candidate& candidate : candidates) candidate.silhouette /= static_cast<double>(n);
+  for (std::size_t c = 0; c < count; ++c) {
+    for (std::size_t i = 0; i < n; ++i) candidates[c].silhouette += scores[i * count + c];
+    candidates[c].silhouette /= static_cast<double>(n);
+  }
 }
 
 }  // namespace
@@ -113,9 +117,8 @@ std::vector<Candidate> score_clusterings(const SampleSpace& space, const SampleV
   std::vector<Labels> labels(clusterings.size());
   parallel_each(clusterings.size(), [&](std::size_t c) {
     candidates[c] = score(space, sample, clusterings[c], labels[c]);
-    labels[c] = Labels(
-        labels[c].begin(),
-        labels[c].begin() + std::min<std::ptrdiff_t>(std::ssize(labels[c]), kSilhouetteSamples));
+    labels[c].resize(std::min(sample.count, kSilhouetteSamples));
+    labels[c].shrink_to_fit();
   });
   add_silhouettes(space, sample.slice(0, kSilhouetteSamples), labels, candidates, progress);
   return candidates;

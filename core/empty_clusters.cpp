@@ -45,8 +45,9 @@ Centers farthest_samples(const SampleStore& store, const SampleSpace& space, con
     const std::vector<double> distances = own_distances(samples, labels, centers, space.weights());
     double bar = 0;
     for (std::size_t i = 0; i < samples.count; ++i) {
-      if (distances[i] > 0 && distances[i] >= bar)
+      if (distances[i] > 0 && distances[i] >= bar) {
         bar = farthest.offer(distances[i], samples.at(i));
+      }
     }
   });
   Centers found(centers.bands());

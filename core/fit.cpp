@@ -102,8 +102,9 @@ class Fitter {
                                  sample_);
     }
     IsodataRules rules = isodata_rules(options, fit_.k, all_, usual, data_.length_unit);
-    if (plan_.k.is_choice())
+    if (plan_.k.is_choice()) {
       std::tie(rules.min_clusters, rules.max_clusters) = std::pair(plan_.k.low, plan_.k.high);
+    }
     return rules;
   }
 

@@ -155,7 +155,7 @@ class Isodata {
     std::vector<bool> absorbed(left);
     for (const auto& [distance, i, j] : closest_pairs(std::max(rules_.max_merges, surplus))) {
       const bool too_close = distance < rules_.merge_distance && left > rules_.min_clusters;
-      if (merged[i] || merged[j] || !(too_close || left > rules_.max_clusters)) continue;
+      if (merged[i] || merged[j] || (!too_close && left <= rules_.max_clusters)) continue;
       for (std::size_t b = 0; b < centers_.bands(); ++b) {
         centers_[i][b] =
             (size(i) * centers_[i][b] + size(j) * centers_[j][b]) / (size(i) + size(j));

@@ -11,8 +11,9 @@ namespace geocluster {
 
 Centers centers_of(const Model& model, const Features& features) {
   Centers centers(features.weights().size());
-  for (const ModelClass& entry : model.classes)
+  for (const ModelClass& entry : model.classes) {
     centers.push_back(features.from_model(entry.center));
+  }
   return centers;
 }
 

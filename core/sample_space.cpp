@@ -48,8 +48,9 @@ SampleSpace SampleSpace::with_squares() const {
 
 double SampleSpace::distance(std::span<const double> a, std::span<const double> b) const {
   double sum = 0;
-  for (std::size_t i = 0; i < bands_.size(); ++i)
+  for (std::size_t i = 0; i < bands_.size(); ++i) {
     sum += distance_term(a[i], b[i], bands_[i].weight);
+  }
   return sum;
 }
 

@@ -80,7 +80,7 @@ SearchPlan plan_search(std::size_t k, std::uint64_t seed, std::optional<std::siz
                        const StoppingRule& rule, std::size_t samples, std::size_t bands) {
   const std::size_t restart_sample_size = std::min(samples, std::max<std::size_t>(16384, 64 * k));
   // Many clusters average out the luck of one start, and make each start dear.
-  const std::size_t work = restart_sample_size * k * (bands + 4);
+  const std::size_t work = std::max<std::size_t>(1, restart_sample_size * k * (bands + 4));
   // About 2 + ln k, without a logarithm that could differ between libraries.
   const std::size_t usual_trials = 2 + (std::bit_width(k) - 1) * 7 / 10;
   return {

@@ -71,17 +71,18 @@ HWY_INLINE void add_squares(const Row& row, Row& sums) {
 
 void on_axes(const SampleView& samples, const Rescaling& rescaling,
              std::span<const std::vector<double>> axes, SampleBuffer& features) {
-  constexpr double kLargest = std::numeric_limits<float>::max();
+  const Doubles d;
+  const hn::Rebind<float, Doubles> floats;
+  const auto largest = hn::Set(d, std::numeric_limits<float>::max());
   std::vector<Row> rows(samples.bands);
   for (std::size_t first = 0; first < samples.count; first += kBatch) {
     load_batch(samples, first, rescaling, rows);
     for (std::size_t f = 0; f < axes.size(); ++f) {
       const Row scores = combine(rows, axes[f]);
       float* target = features.band<float>(f) + first;
-#pragma omp simd
-      for (std::size_t i = 0; i < kBatch; ++i) {
-        const double capped = scores[i] < kLargest ? scores[i] : kLargest;
-        target[i] = static_cast<float>(capped > -kLargest ? capped : -kLargest);
+      for (std::size_t i = 0; i < kBatch; i += kLanes) {
+        const auto capped = hn::Max(hn::Min(hn::Load(d, &scores[i]), largest), hn::Neg(largest));
+        hn::StoreU(hn::DemoteTo(floats, capped), floats, target + i);
       }
     }
   }
@@ -108,8 +109,9 @@ void on_sphere(const SampleView& samples, const Rescaling& rescaling,
     for (std::size_t b = 0; b < samples.bands; ++b) {
       float* target = features.band<float>(b) + first;
 #pragma omp simd
-      for (std::size_t i = 0; i < kBatch; ++i)
+      for (std::size_t i = 0; i < kBatch; ++i) {
         target[i] = static_cast<float>(rows[b][i] * norms[i]);
+      }
     }
   }
 }

@@ -16,11 +16,13 @@ namespace fs = std::filesystem;
 bool looks_like_an_input(const std::string& file, const std::vector<std::string>& inputs) {
   const bool in_a_series =
       inputs.size() > 1 || (parse_band_file(file) && parse_band_file(inputs.back()));
-  if (!in_a_series || fs::path(file).extension() != fs::path(inputs.back()).extension())
-    return false;
+  if (!in_a_series) return false;
   const GdalErrors ignored("");
   const Dataset raster(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
   if (!raster) return false;
+  // A GeoTIFF always shows whether it is an earlier map. Other formats may not.
+  const bool same_kind = fs::path(file).extension() == fs::path(inputs.back()).extension();
+  if (!same_kind && !has_driver(*raster, "GTiff")) return false;
   GDALRasterBand* band = raster->GetRasterCount() == 1 ? raster->GetRasterBand(1) : nullptr;
   return band == nullptr || (band->GetDescription() != std::string_view("class") &&
                              band->GetCategoryNames() == nullptr);

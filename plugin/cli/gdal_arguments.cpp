@@ -32,8 +32,9 @@ void append_split(const std::string& word, Arguments& words) {
 std::string join_numbers(Arguments::const_iterator& word, Arguments::const_iterator end,
                          std::size_t most) {
   std::string joined = *word;
-  while (--most > 0 && word + 1 != end && parse_real(*word) && parse_real(word[1]))
+  while (--most > 0 && word + 1 != end && parse_real(*word) && parse_real(word[1])) {
     joined += ',' + *++word;
+  }
   return joined;
 }
 

@@ -24,8 +24,9 @@ OGRLayer& pick_layer(GDALDataset& dataset, const std::string& name) {
     if (name.empty() || name == names.back()) layers.push_back(layer);
   }
   if (layers.size() == 1) return *layers.front();
-  if (names.empty())
+  if (names.empty()) {
     throw Error(fmt::format("the mask {} has no geometries", dataset.GetDescription()));
+  }
   throw Error(fmt::format("the mask {} has the layers {}{}; choose one with --mask-layer",
                           dataset.GetDescription(), fmt::join(names, ", "),
                           name.empty() ? "" : ", but not " + name));
@@ -73,8 +74,8 @@ class Carrier {
     const bool degrees = crs.IsGeographic() != FALSE;
     for (const double turn : {-360, 0, 360}) {
       if (turn != 0 && !degrees) continue;
-      Box around{{box->low.x - size.x / 64 + turn, box->low.y - size.y / 64},
-                 {box->high.x + size.x / 64 + turn, box->high.y + size.y / 64}};
+      const Box around{{box->low.x - size.x / 64 + turn, box->low.y - size.y / 64},
+                       {box->high.x + size.x / 64 + turn, box->high.y + size.y / 64}};
       surroundings_.push_back(around);
     }
   }
@@ -118,8 +119,9 @@ AreaMask::AreaMask(GDALDataset& dataset, const std::string& layer_name, const Gr
                     file));
   }
   std::optional<Carrier> carrier;
-  if (crs != nullptr && !grid.crs.empty() && !same_crs(to_wkt(*crs), grid.crs))
+  if (crs != nullptr && !grid.crs.empty() && !same_crs(to_wkt(*crs), grid.crs)) {
     carrier.emplace(*crs, grid, file);
+  }
   const bool degrees = is_geographic(grid.crs);
   const auto place = [&](const OGRPolygon& polygon) {
     for (const double turn : {-360, 0, 360}) {
@@ -129,8 +131,11 @@ AreaMask::AreaMask(GDALDataset& dataset, const std::string& layer_name, const Gr
   bool has_area = false;
   const auto carry = [&](const OGRPolygon& polygon) {
     has_area = true;
-    if (!carrier) return place(polygon);
-    for (const Geometry& part : carrier->carry(polygon, errors)) for_each_polygon(*part, place);
+    if (carrier) {
+      for (const Geometry& part : carrier->carry(polygon, errors)) for_each_polygon(*part, place);
+    } else {
+      place(polygon);
+    }
   };
 
   for (const auto& feature : layer) {
@@ -187,7 +192,7 @@ std::vector<std::uint8_t> AreaMask::burn(const Window& window) const {
   errors.check(canvas != nullptr);
   GeoTransform corner{box.low.x, 1, 0, box.low.y, 0, 1};
   canvas->SetGeoTransform(corner.data());
-  int band = 1;
+  const int band = 1;
   const std::vector<double> ones(shapes.size(), 1);
   // Left to itself, GDAL draws as many rows at once as its block cache holds.
   const CPLStringList options = to_gdal({fmt::format("CHUNKYSIZE={}", height), "OPTIM=RASTER"});

@@ -32,18 +32,18 @@ BandList find_alphas(const Catalog& catalog, const BandList& wanted, Notes& note
 }
 
 BandList usual_bands(const Catalog& catalog, const BandList& alphas) {
-  const auto has = [&](BandKind kind) {
-    return std::ranges::count(catalog.bands, kind, &InputBand::kind) > 0;
-  };
-  const bool has_spectral = has(BandKind::kSpectral);
-  const bool has_image = has_spectral || has(BandKind::kOther) || has(BandKind::kPreview);
+  const bool has_spectral = std::ranges::any_of(catalog.bands, [](const InputBand& band) {
+    return band.kind == BandKind::kSpectral || !band.role.empty();
+  });
+  const bool has_image = std::ranges::any_of(
+      catalog.bands, [](const InputBand& band) { return band.kind != BandKind::kQuality; });
   BandList usual;
   BandList left_out;
   for (std::size_t b = 0; b < catalog.bands.size(); ++b) {
     const InputBand& band = catalog.bands[b];
     if (std::ranges::count(alphas, b) > 0) continue;
     const bool aside = band.on_request || (band.kind == BandKind::kQuality && has_image) ||
-                       (band.kind == BandKind::kPreview && has_spectral);
+                       (band.kind == BandKind::kByproduct && has_spectral);
     (aside ? left_out : usual).push_back(b);
     if (!aside && band.paletted) {
       throw Error(
@@ -65,8 +65,9 @@ void note_bands(const Catalog& catalog, const BandChoice& choice, bool chosen_by
                 Notes& notes) {
   BandList left_out;
   for (std::size_t b = 0; b < catalog.bands.size() && !chosen_by_user; ++b) {
-    if (std::ranges::count(choice.features, b) + std::ranges::count(choice.alphas, b) == 0)
+    if (std::ranges::count(choice.features, b) + std::ranges::count(choice.alphas, b) == 0) {
       left_out.push_back(b);
+    }
   }
   const std::string names = names_of(catalog, choice.features);
   const std::string others = names_of(catalog, left_out);
@@ -81,7 +82,10 @@ void note_bands(const Catalog& catalog, const BandChoice& choice, bool chosen_by
 
 /// Drops the bands of weight 0.
 void apply_weights(const std::vector<double>& weights, BandChoice& choice) {
-  if (weights.empty()) return choice.weights.assign(choice.features.size(), 1);
+  if (weights.empty()) {
+    choice.weights.assign(choice.features.size(), 1);
+    return;
+  }
   if (weights.size() != choice.features.size()) {
     throw Error(
         fmt::format("--weights has {} value(s), but {} band(s) are classified; give one per band",
@@ -102,8 +106,11 @@ BandChoice choose_bands(const Catalog& catalog, const RasterOptions& options, co
                         Notes& notes, const Progress& progress) {
   BandChoice choice;
   choice.features = find_bands(catalog, options.bands, "-b");
-  if (choice.features.empty() && model != nullptr) choice.features = find_bands(catalog, *model);
   choice.alphas = find_alphas(catalog, choice.features, notes, progress);
+  if (choice.features.empty() && model != nullptr) {
+    const BandList found = find_bands(catalog, *model);
+    if (std::ranges::find_first_of(found, choice.alphas) == found.end()) choice.features = found;
+  }
   if (choice.features.empty()) choice.features = usual_bands(catalog, choice.alphas);
   apply_weights(options.weights, choice);
 

@@ -28,9 +28,10 @@ BandList bands_named(const Catalog& catalog, const std::string& name) {
   });
 }
 
-BandList bands_with_role(const Catalog& catalog, const std::string& role) {
+BandList bands_with(const Catalog& catalog, std::string InputBand::* field,
+                    const std::string& role) {
   return bands_where(catalog,
-                     [&](const InputBand& band) { return !role.empty() && band.role == role; });
+                     [&](const InputBand& band) { return !role.empty() && band.*field == role; });
 }
 
 /// Empty if there is none.
@@ -38,13 +39,16 @@ BandList look_up(const Catalog& catalog, const std::string& word, const char* fl
   if (!word.empty() && word.find_first_not_of("0123456789") == std::string::npos) {
     const double number = parse_real(word).value_or(0);
     if (number < 1) throw UsageError(fmt::format("{} {}: bands count from 1", flag, word));
-    if (number <= static_cast<double>(catalog.bands.size()))
+    if (number <= static_cast<double>(catalog.bands.size())) {
       return {static_cast<std::size_t>(number) - 1};
+    }
     throw Error(fmt::format("{} {}: {} has only {} band(s)", flag, word, catalog.name,
                             catalog.bands.size()));
   }
   const BandList named = bands_named(catalog, word);
-  return named.empty() ? bands_with_role(catalog, role_of_band(word, Sensor::kUnknown)) : named;
+  return named.empty()
+             ? bands_with(catalog, &InputBand::color, role_of_band(word, Sensor::kUnknown))
+             : named;
 }
 
 BandList look_up_range(const Catalog& catalog, const std::string& word, const char* flag) {
@@ -70,16 +74,12 @@ BandList look_up_range(const Catalog& catalog, const std::string& word, const ch
 
 /// Sensors number their bands differently, so a role outranks a name.
 BandList counterparts(const Catalog& catalog, const ModelBand& wanted) {
-  BandList found = bands_with_role(catalog, wanted.role);
+  BandList found = bands_with(catalog, &InputBand::role, wanted.role);
   if (!found.empty()) return found;
   found = bands_named(catalog, wanted.name);
   std::erase_if(
       found, [&](std::size_t b) { return !wanted.role.empty() && !catalog.bands[b].role.empty(); });
   return found;
-}
-
-const std::string& title_of(const ModelBand& band) {
-  return band.name.empty() ? band.role : band.name;
 }
 
 }  // namespace
@@ -107,11 +107,20 @@ BandList find_bands(const Catalog& catalog, const Model& model) {
   };
   const bool all_needed = std::ranges::all_of(model.bands, is_spectral) &&
                           std::ranges::any_of(catalog.bands, is_spectral);
+  const bool other_sensor_possible = model.input_bands != catalog.bands.size() &&
+                                     bands_where(catalog, is_spectral).size() > model.bands.size();
   BandList matched;
   BandList by_number;
   for (const ModelBand& band : model.bands) {
     by_number.push_back(static_cast<std::size_t>(band.number - 1));
     const BandList found = counterparts(catalog, band);
+    if (other_sensor_possible && !band.role.empty() && found.size() == 1 &&
+        catalog.bands[found.front()].role.empty()) {
+      throw Error(fmt::format(
+          "{} does not say which sensor it is from, so its band {} may not be the model's {}; "
+          "name the model's {} band(s) in their order with -b",
+          catalog.name, band.name, band.role, model.bands.size()));
+    }
     if (found.size() == 1) matched.push_back(found.front());
     if (found.empty() && all_needed) {
       throw Error(
@@ -129,10 +138,10 @@ void require_order_of(const Model& model, const Catalog& catalog, const BandList
   for (std::size_t i = 0; i < bands.size(); ++i) {
     const BandList found = counterparts(catalog, model.bands[i]);
     if (found.empty() || std::ranges::count(found, bands[i]) > 0) continue;
-    throw Error(fmt::format(
-        "the model's band {} is {}, which is band {} of {}, but its other bands "
-        "are not all found by name; name its {} band(s) in their order with -b",
-        i + 1, title_of(model.bands[i]), found.front() + 1, catalog.name, bands.size()));
+    throw Error(
+        fmt::format("the model's band {} is {}, which is band {} of {}, but its other bands "
+                    "are not all found by name; name its {} band(s) in their order with -b",
+                    i + 1, model.bands[i].name, found.front() + 1, catalog.name, bands.size()));
   }
 }
 

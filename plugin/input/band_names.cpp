@@ -15,11 +15,11 @@ namespace fs = std::filesystem;
 // The patterns are matched against lower case.
 constexpr const char* kSpectral = R"((?:s[rt]_)?b(?:\d\d?|8a|6_vcid_[12]))";
 constexpr const char* kQuality =
-    R"(scl|aot|wvp|cld|snw|clm|clp|datamask|fmask|bqa|qa[126]0|[sv][az]a|(?:pixel|radsat)_qa)"
+    R"(scl|datamask|fmask|bqa|qa[126]0|(?:pixel|radsat)_qa)"
     R"(|msk_(?:classi|detfoo|qualit|cldprb|snwprb)(?:_[a-z0-9]+_?[a-z]*)??)"
     R"(|(?:sr_)?qa_(?:pixel|radsat|aerosol)|sr_(?:cloud_qa|atmos_opacity))"
     R"(|st_(?:qa|atran|cdist|drad|emis|emsd|trad|urad))";
-constexpr const char* kPreview = "tci(?:_[rgb])?|pvi";
+constexpr const char* kByproduct = "tci(?:_[rgb])?|pvi|aot|wvp|cld|snw|clm|clp|[sv][az]a";
 
 // Matching takes stack space in proportion to the text.
 constexpr std::size_t kLongestName = 255;
@@ -30,7 +30,7 @@ std::string lower_name(const std::string& name) { return lower_case(name.substr(
 
 std::optional<BandFile> parse_band_file(const std::string& path) {
   static const std::regex kEnding(std::string("(?:^|[_.-])(") + kSpectral + '|' + kQuality + '|' +
-                                  kPreview + R"()(?:_(\d\d)m)?$)");
+                                  kByproduct + R"()(?:_(\d\d)m)?$)");
   const std::string stem = fs::path(path).stem();
   const std::string lower = lower_name(stem);
   std::smatch match;
@@ -43,7 +43,7 @@ std::optional<BandFile> parse_band_file(const std::string& path) {
 BandKind kind_of_band(const std::string& name) {
   if (name.empty()) return BandKind::kOther;
   static const std::array kPatterns{std::regex(kSpectral), std::regex(kQuality),
-                                    std::regex(kPreview)};
+                                    std::regex(kByproduct)};
   const std::string lower = lower_name(name);
   for (std::size_t i = 0; i < kPatterns.size(); ++i) {
     if (std::regex_match(lower, kPatterns.at(i))) return static_cast<BandKind>(i + 1);
@@ -73,10 +73,13 @@ Sensor sensor_of_file(const std::string& path) {
   const std::string scene = lower_case(file->scene);
   if (scene.starts_with("lc0") || scene.starts_with("lo0")) return Sensor::kLandsatOli;
   if (scene.starts_with("le0") || scene.starts_with("lt0")) return Sensor::kLandsatTm;
-  // HLS names Landsat's bands as Sentinel-2 does. Otherwise only Sentinel-2's have a leading zero.
   if (scene.starts_with("hls.l30")) return Sensor::kLandsatOli;
-  const bool sentinel2 = lower_case(file->band).starts_with("b0") ||
-                         (scene.starts_with('t') && is_product_band_file(path));
+  static const std::regex kSentinel2Scene(
+      R"((^|[_.-])(s2[a-d]?|s30|sentinel.?2|t\d\d[a-z]{3})[_.-])");
+  // Landsat's own band files have no leading zero, and do not name their resolution.
+  const bool bare =
+      (scene.empty() || file->resolution > 0) && lower_case(file->band).starts_with("b0");
+  const bool sentinel2 = bare || std::regex_search(lower_name(scene), kSentinel2Scene);
   return sentinel2 ? Sensor::kSentinel2 : Sensor::kUnknown;
 }
 
@@ -101,8 +104,9 @@ std::string role_of_band(const std::string& name, Sensor sensor) {
   }};
   const std::string key = band_key(name);
   for (const auto& row : kRoles) {
-    if (!key.empty() && (key == row[0] || key == row.at(static_cast<std::size_t>(sensor))))
+    if (!key.empty() && (key == row[0] || key == row.at(static_cast<std::size_t>(sensor)))) {
       return std::string(row[0]);
+    }
   }
   return "";
 }

@@ -12,9 +12,9 @@ namespace geocluster {
 
 enum class BandKind : std::uint8_t {
   kOther,
-  kSpectral,  ///< Named as a satellite's band, such as B04.
-  kQuality,   ///< Scene classes, quality bits, angles, aerosols and the like.
-  kPreview,   ///< A picture made from other bands.
+  kSpectral,   ///< Named as a satellite's band, such as B04.
+  kQuality,    ///< Scene classes, quality bits and the like.
+  kByproduct,  ///< Pictures, angles, aerosols and the like, whose names other data may have too.
 };
 
 /// A name such as T29UNU_20221005T115411_B04_10m.jp2, taken apart.

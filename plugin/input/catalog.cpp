@@ -27,10 +27,10 @@ bool marked_as_signed(GDALRasterBand& band) {
   return CSLFindString(band.GetMetadata("IMAGE_STRUCTURE"), "PIXELTYPE=SIGNEDBYTE") >= 0;
 }
 
-/// The datasets that hold a band's pixels, as far as that is known.
-const std::vector<std::string>& files_behind(int band, const Sources& sources) {
+/// The datasets that a band reads directly, as far as that is known.
+const std::vector<std::string>& files_of(int band, const Sources& sources) {
   const auto own = sources.of_band.find(band);
-  return own != sources.of_band.end() && sources.depth == 1 ? own->second : sources.rasters;
+  return own != sources.of_band.end() ? own->second : sources.rasters;
 }
 
 /// The band that all of `paths` are named for, or nothing.
@@ -60,38 +60,36 @@ std::string description_of(GDALRasterBand& band) {
 /// Fills in what the band is, from its metadata and the names of its files.
 void identify(GDALRasterBand& band, const Sources& sources, bool in_stack, InputBand& facts) {
   GDALDataset& dataset = *band.GetDataset();
-  const auto direct = sources.of_band.find(facts.number);
-  const std::vector<std::string>& behind = files_behind(facts.number, sources);
-  const std::vector<std::string>& named = direct != sources.of_band.end() ? direct->second : behind;
+  const std::vector<std::string>& named = files_of(facts.number, sources);
   const bool sentinel2 = has_driver(dataset, "SENTINEL2");
   const bool alone = dataset.GetRasterCount() == 1;
 
   facts.description = description_of(band);
   const std::string from_file = band_in_names(named);
   // A file of several bands may be named for the last of them, as in scene_B2_B3_B4.tif.
-  const bool file_tells =
-      alone || sources.rasters.size() > 1 || kind_of_band(from_file) != BandKind::kSpectral;
+  const bool has_own_files = alone || named != files_of(facts.number == 1 ? 2 : 1, sources);
+  const bool file_tells = has_own_files || kind_of_band(from_file) != BandKind::kSpectral;
   for (const std::string_view name : {metadata(band, "BANDNAME"), metadata(band, "NETCDF_VARNAME"),
                                       std::string_view(file_tells ? from_file.c_str() : ""),
                                       std::string_view(facts.description)}) {
     if (facts.name.empty()) facts.name = name;
   }
   facts.kind = kind_of_band(facts.name);
-  if (facts.name.empty() && alone && in_stack)
+  if (facts.name.empty() && alone && in_stack) {
     facts.name = CPLGetBasename(dataset.GetDescription());
+  }
 
   const auto all_of_product = [](const std::vector<std::string>& paths) {
     return !paths.empty() && std::ranges::all_of(paths, is_product_band_file);
   };
   facts.of_product = sentinel2 ? facts.kind == BandKind::kSpectral
-                               : all_of_product(named) || all_of_product(behind);
+                               : all_of_product(named) || all_of_product(sources.rasters);
   const Sensor sensor = named.empty() ? Sensor::kUnknown : sensor_of_file(named.front());
   facts.key = band_key(facts.name);
   facts.role = role_of_band(facts.name, sentinel2 ? Sensor::kSentinel2 : sensor);
   const GDALColorInterp color = band.GetColorInterpretation();
-  if (color >= GCI_RedBand && color <= GCI_BlueBand && facts.role.empty() &&
-      facts.kind != BandKind::kSpectral) {
-    facts.role = kColorRoles.at(static_cast<std::size_t>(color - GCI_RedBand));
+  if (color >= GCI_RedBand && color <= GCI_BlueBand && facts.kind != BandKind::kSpectral) {
+    facts.color = kColorRoles.at(static_cast<std::size_t>(color - GCI_RedBand));
   }
 }
 
@@ -149,8 +147,9 @@ Catalog read_catalog(const std::vector<InputFile>& files, const std::string& nam
                      const std::vector<std::string>& open_options, Notes& notes) {
   Catalog catalog;
   catalog.name = name;
-  for (const InputFile& file : files)
+  for (const InputFile& file : files) {
     add_raster(file, open_options, files.size() > 1, catalog, notes);
+  }
 
   const auto has = [&](const auto& test) { return std::ranges::any_of(catalog.bands, test); };
   // Only Sentinel-2 has these bands.
@@ -160,7 +159,8 @@ Catalog read_catalog(const std::vector<InputFile>& files, const std::string& nam
   const bool spectral = has([](const InputBand& band) { return band.kind == BandKind::kSpectral; });
   for (InputBand& band : catalog.bands) {
     if (band.role.empty() && sentinel2) band.role = role_of_band(band.name, Sensor::kSentinel2);
-    if (band.kind == BandKind::kPreview && spectral) band.role.clear();
+    if (!band.role.empty() || (band.kind == BandKind::kByproduct && spectral))
+      band.color = band.role;
   }
   return catalog;
 }

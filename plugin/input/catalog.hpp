@@ -18,8 +18,9 @@ struct InputBand {
   std::size_t raster = 0;  ///< Its position in the catalog.
   int number = 0;          ///< In that raster, from 1.
   std::string name;
-  std::string key;   ///< See band_key().
-  std::string role;  ///< See role_of_band().
+  std::string key;    ///< See band_key().
+  std::string role;   ///< See role_of_band().
+  std::string color;  ///< Its role, or else the colour that the file marks it as, often unasked.
   std::string description;
   BandKind kind = BandKind::kOther;
   bool of_product = false;  ///< A spectral band of Sentinel-2 or Landsat.

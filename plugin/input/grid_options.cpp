@@ -18,7 +18,8 @@ Window parse_window(std::string_view text) {
   const std::vector<double> n = four_numbers(text);
   const auto is_pixels = [](double v) { return v == std::trunc(v) && std::abs(v) <= kLongestSide; };
   if (!std::ranges::all_of(n, is_pixels) || n[2] < 1 || n[3] < 1) {
-    throw UsageError("expected whole numbers of pixels, with a width and height of 1 or more");
+    throw UsageError("expected whole numbers of pixels, up to " + std::to_string(kLongestSide) +
+                     ", with a width and height of 1 or more");
   }
   return {static_cast<int>(n[0]),
           static_cast<int>(n[1]),

@@ -25,6 +25,7 @@ std::optional<std::string> as_folder(std::string input) {
   if (is_folder(input)) return input;
   const std::string lower = lower_case(input);
   if (lower.ends_with(".safe/manifest.safe")) return CPLGetDirname(input.c_str());
+  if (input.starts_with("/vsizip/") || input.starts_with("/vsitar/")) return std::nullopt;
   if (lower.ends_with(".zip")) return "/vsizip/" + input;
   if (lower.ends_with(".tar") || lower.ends_with(".tar.gz") || lower.ends_with(".tgz")) {
     return "/vsitar/" + input;
@@ -76,8 +77,9 @@ Files expand_folder(const std::string& input, const std::string& folder, Notes& 
     throw Error(
         fmt::format("the archive {} is empty, truncated or damaged; download it again", input));
   }
-  if (GDALIdentifyDriverEx(input.c_str(), GDAL_OF_RASTER, nullptr, nullptr) != nullptr)
+  if (GDALIdentifyDriverEx(input.c_str(), GDAL_OF_RASTER, nullptr, nullptr) != nullptr) {
     return {{input}};
+  }
 
   Files files = pick_band_files(list_folder(folder), input);
   if (files.empty()) files = pick_band_files(list_folder(folder, /*recursive=*/true), input);
@@ -133,8 +135,9 @@ Files list_input_files(const std::vector<std::string>& inputs,
     files.insert(files.end(), own.begin(), own.end());
   }
   for (const std::string& name : subdatasets) {
-    if (!found.contains(name))
+    if (!found.contains(name)) {
       throw Error(fmt::format("--subdataset {}: no input has it; -b chooses bands", name));
+    }
   }
   return files;
 }

@@ -32,8 +32,9 @@ class Metadata {
       const CPLStringList words(CSLTokenizeString2(lines[i], "= \t", CSLT_HONOURSTRINGS));
       if (words.size() != 2) continue;
       if (EQUAL(words[0], "GROUP")) level2 = STARTS_WITH(words[1], "LEVEL2_");
-      if (const auto number = parse_real(words[1]))
+      if (const auto number = parse_real(words[1])) {
         numbers_[{level2, lower_case(words[0])}] = *number;
+      }
     }
   }
 

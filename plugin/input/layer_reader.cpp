@@ -153,11 +153,7 @@ class PieceReader {
       if (all_have(findings_, if_zero | if_not)) break;
     }
     if (fill.bands.empty() || fill.scope != FillRule::Scope::kAllBands) return;
-    const std::span<std::uint8_t> findings = findings_;
-#pragma omp simd
-    for (std::size_t i = 0; i < findings.size(); ++i) {
-      findings[i] ^= (findings[i] & kNotZero) != 0 ? kNotZero : kFill;
-    }
+    for (std::uint8_t& found : findings_) found ^= (found & kNotZero) != 0 ? kNotZero : kFill;
   }
 
   GDALDataset& dataset_;

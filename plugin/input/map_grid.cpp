@@ -147,8 +147,9 @@ void MapGrid::georeference(GDALDataset& map) const {
 
 MapGrid choose_grid(const std::vector<const InputRaster*>& candidates, const GridOptions& options) {
   if (options.window && options.box) throw UsageError("give -srcwin or -projwin, not both");
-  if (!options.box_crs.empty() && !options.box)
+  if (!options.box_crs.empty() && !options.box) {
     throw UsageError("--bbox-crs needs -projwin or --bbox");
+  }
   const InputRaster& raster = finest_or_coarsest(candidates, options.coarsest);
   MapGrid map{raster.grid, {}, raster.path, raster.open_options, options.pixel_size.has_value()};
   if (options.pixel_size) map.whole = with_pixel_size(map.whole, *options.pixel_size, raster.path);

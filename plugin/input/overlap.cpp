@@ -48,8 +48,9 @@ void place_layers(RasterLayout& layout, Notes& notes) {
     const Box own = layer.placement.footprint();
     if (!meet(own, map)) throw off_the_map(layer, layout);
     for (const auto& [other, box] : placed) {
-      if (!meet(own, box))
+      if (!meet(own, box)) {
         throw Error(fmt::format("{} does not overlap {}", name, other->raster.path));
+      }
     }
     placed.emplace_back(&layer, own);
     if (layer.bands.empty() || name == grid.reference) continue;

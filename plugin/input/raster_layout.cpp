@@ -55,7 +55,8 @@ std::optional<TrueColor> find_true_color(const Catalog& catalog, const BandChoic
   }
   for (std::size_t channel = 0; channel < color.bands.size(); ++channel) {
     const auto feature = std::ranges::find_if(choice.features, [&](std::size_t b) {
-      return given.empty() ? catalog.bands[b].role == kColorRoles.at(channel) : b == named[channel];
+      return given.empty() ? catalog.bands[b].color == kColorRoles.at(channel)
+                           : b == named[channel];
     });
     if (feature == choice.features.end()) {
       if (given.empty()) return std::nullopt;
@@ -64,7 +65,7 @@ std::optional<TrueColor> find_true_color(const Catalog& catalog, const BandChoic
     const InputBand& band = catalog.bands[*feature];
     color.bands.at(channel) = static_cast<std::size_t>(feature - choice.features.begin());
     color.ready_to_show = color.ready_to_show && band.type == GDT_Byte && band.units.scale == 1 &&
-                          band.role == kColorRoles.at(channel) && band.kind != BandKind::kSpectral;
+                          band.color == kColorRoles.at(channel) && band.kind != BandKind::kSpectral;
   }
   return color;
 }
@@ -180,8 +181,9 @@ RasterLayout describe_rasters(const std::vector<std::string>& inputs, const Rast
 
   layout.layers = image_layers(catalog, choice, options);
   layout.grid = find_grid(layout, options.grid, notes);
-  if (options.mask_clouds)
+  if (options.mask_clouds) {
     std::ranges::move(cloud_layers(catalog), std::back_inserter(layout.layers));
+  }
   if (!options.mask.empty()) {
     const Layer& mask = layout.layers.emplace_back(mask_layer(options, layout.grid.whole, notes));
     layout.files.insert(mask.raster.sources.files.begin(), mask.raster.sources.files.end());

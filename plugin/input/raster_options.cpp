@@ -8,8 +8,9 @@ namespace geocluster {
 
 OptionValue bind_words(std::vector<std::string>& target) {
   return {.repeatable = true, .set = [&target](std::string_view text) {
-            for (const std::string& word : split(text, ','))
+            for (const std::string& word : split(text, ',')) {
               target.push_back(CPLString(word).Trim());
+            }
           }};
 }
 

@@ -9,8 +9,8 @@
 namespace geocluster {
 namespace {
 
-// Of all threads together. It keeps clear of the usual limit on open files.
-constexpr std::size_t kMostHandles = 512;
+// Of all threads together. With two files each, it keeps clear of the usual limit on open files.
+constexpr std::size_t kMostHandles = 320;
 
 /// The order in which layers are read. Each step can spare the later ones.
 enum class Step : std::uint8_t { kMask, kPixels, kDoubtfulFill };
@@ -71,7 +71,8 @@ class RasterSource::Assembly {
       if (lookup.reach.size.pixels() > 0) {
         needs.push_back({i, std::move(lookup)});
       } else if (const std::uint8_t outside = finding_outside(layer); outside != 0) {
-        return join(Findings(window_.size.pixels(), outside));
+        join(Findings(window_.size.pixels(), outside));
+        return;
       }
     }
     read(needs);
@@ -107,7 +108,8 @@ class RasterSource::Assembly {
     const bool fits = layer.placement.is_shifted_copy() && need.own.findings.size() == pixels;
     if (fits && layer.bands.size() == layout_.bands.size()) {
       samples_ = std::move(need.own.values);
-      return join(std::move(need.own.findings));
+      join(std::move(need.own.findings));
+      return;
     }
     if (!layer.bands.empty() && samples_.view().data == nullptr) {
       samples_ = {layout_.type, layout_.bands.size(), pixels};

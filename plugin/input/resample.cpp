@@ -52,8 +52,9 @@ class RectangleCopy {
       }
       for (const std::size_t times : {1U, 2U}) {
         bool holds = in_piece.size() % times == 0;
-        for (std::size_t i = 0; i < in_piece.size(); ++i)
+        for (std::size_t i = 0; i < in_piece.size(); ++i) {
           holds &= in_piece[i] == in_piece[0] + i / times;
+        }
         if (holds) repeats = times;
       }
     }

@@ -10,7 +10,7 @@ namespace {
 using namespace finding;
 using Cause = std::uint64_t DroppedPixels::*;
 
-constexpr std::size_t kPossibleFindings = 2 * kCloud;
+constexpr std::size_t kPossibleFindings = std::size_t{2} * kCloud;
 
 /// Null for a valid pixel.
 Cause cause_of(std::size_t found, NodataRule rule, bool stack_has_fill) {

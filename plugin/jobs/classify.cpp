@@ -52,8 +52,9 @@ std::optional<FitPlan> plan_for(const ClassifyOptions& options, const RasterLayo
       throw Error(fmt::format("--pca {}: only {} band(s) are classified", *options.pca, bands));
     }
   }
-  if (options.metric == Metric::kAngle && bands < 2)
+  if (options.metric == Metric::kAngle && bands < 2) {
     throw Error("--metric angle needs two or more bands");
+  }
   return plan;
 }
 

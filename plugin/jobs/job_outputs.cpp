@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/plugin/output/sidecars.hpp"
 
 namespace geocluster {
 namespace {
@@ -30,14 +31,17 @@ std::vector<Named> named_outputs(const ClassifyOptions& options) {
 }  // namespace
 
 void require_output_names(const ClassifyOptions& options) {
+  const auto normal = [](const fs::path& file) { return fs::absolute(file).lexically_normal(); };
   std::map<fs::path, std::string> taken;
+  for (const fs::path& file : sidecars_of(options.output))
+    taken[normal(file)] = "part of the output";
   for (const auto& [option, file, extensions] : named_outputs(options)) {
     const std::string extension = lower_case(fs::path(file).extension().string());
     if (!extensions.empty() && std::ranges::count(extensions, extension) == 0) {
       throw UsageError(
           fmt::format("{} {}: the name must end in {}", option, file, extensions.front()));
     }
-    const auto [other, is_new] = taken.emplace(fs::absolute(file).lexically_normal(), option);
+    const auto [other, is_new] = taken.emplace(normal(file), option);
     if (!is_new) throw UsageError(fmt::format("{} {} is also {}", option, file, other->second));
   }
 }
@@ -52,6 +56,7 @@ JobOutputs::JobOutputs(const ClassifyOptions& options, const std::set<fs::path>&
 
 void JobOutputs::publish() {
   std::vector<StagedOutput*> all;
+  all.reserve(outputs_.size());
   for (auto& [name, output] : outputs_) all.push_back(&output);
   StagedOutput::publish(all);
 }

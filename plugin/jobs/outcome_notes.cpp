@@ -21,8 +21,9 @@ void note_pixels(const Report& report, Notes& notes) {
                                     ? "were left out"
                                     : "that value was classified as a measurement"));
   }
-  if (dropped.clouds > 0)
+  if (dropped.clouds > 0) {
     notes.push_back(fmt::format("{} pixels were left out as cloud", dropped.clouds));
+  }
   if (report.rejected > 0) {
     notes.push_back(
         fmt::format("{} pixels fit their class too poorly, and were rejected", report.rejected));

@@ -53,8 +53,9 @@ Json to_json(const IsodataEvent& event, const char* stage, const Report& report)
             {"stage", stage},
             {"iteration", event.iteration},
             {"samples", event.samples}};
-  if (event.kind == IsodataEvent::Kind::kMerge)
+  if (event.kind == IsodataEvent::Kind::kMerge) {
     json["distance"] = event.length * report.length_unit;
+  }
   if (event.kind == IsodataEvent::Kind::kSplit) {
     json["deviation"] = event.length * report.length_unit;
     if (report.variance_shares.empty()) {
@@ -69,8 +70,9 @@ Json to_json(const IsodataEvent& event, const char* stage, const Report& report)
 
 Json to_json(const IsodataCourse& course, const Report& report) {
   Json events = Json::array();
-  for (const IsodataEvent& event : course.on_sample)
+  for (const IsodataEvent& event : course.on_sample) {
     events.push_back(to_json(event, "sample", report));
+  }
   for (const IsodataEvent& event : course.on_all) events.push_back(to_json(event, "all", report));
   const IsodataRules& rules = course.rules;
   return {{"min_classes", rules.min_clusters},

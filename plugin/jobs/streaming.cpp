@@ -65,7 +65,7 @@ LabeledBlock Streaming::assign(std::size_t window, bool /*with_samples*/) {
 
 Assigner::Totals Streaming::finish() {
   require_valid_pixels(source_.layout(), stored_.count, report_.dropped);
-  check_units(report_.model, source_.layout(), stored_, counts_, report_.notes);
+  check_units(report_.model, source_.layout(), stored_, report_.notes);
   report_.samples = stored_.count;
   return {counts_, weighted_total(band_errors_, features_.weights())};
 }

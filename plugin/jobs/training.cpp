@@ -71,8 +71,9 @@ void Training::prepare(const Progress& progress) {
   survey_.sample = features.project(survey_.sample.view());
   if (plan_.given_centers) {
     plan_.given_centers = Centers(features.weights().size());
-    for (std::size_t j = 0; j < given_.size(); ++j)
+    for (std::size_t j = 0; j < given_.size(); ++j) {
       plan_.given_centers->push_back(features.from_stored(given_[j]));
+    }
   }
 }
 

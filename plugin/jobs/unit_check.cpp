@@ -10,45 +10,53 @@
 namespace geocluster {
 namespace {
 
-constexpr double kNearlyAll = 0.9;
 constexpr double kFarRatio = 10;
 constexpr double kFarDeviations = 5;
+// A crop of fewer pixels may well be that much darker or brighter than any class.
+constexpr std::uint64_t kFewestToBeSure = 1024;
+
+/// The class whose mean in `band` is nearest to `value`.
+const Signature& nearest_class(const Model& model, std::size_t band, double value) {
+  const auto gap = [&](const ModelClass& entry) {
+    return std::abs(entry.members.mean[band] - value);
+  };
+  return std::ranges::min_element(model.classes, {}, gap)->members;
+}
+
+/// Whether a band's values are of another magnitude than the nearest class's, and none is near it.
+bool is_far(const Model& model, std::size_t band, const BandUnits& units,
+            const Statistics& stored) {
+  const double mean = units.to_input(stored.mean(band));
+  const Signature& members = nearest_class(model, band, mean);
+  const double own = members.mean[band];
+  const double closest = units.to_input(
+      std::clamp(units.to_stored(own), stored.bands[band].min, stored.bands[band].max));
+  const auto [less, more] = std::minmax({std::abs(mean), std::abs(own)});
+  return more > kFarRatio * less &&
+         std::abs(closest - own) > kFarDeviations * std::sqrt(members.covariance[band][band]);
+}
 
 }  // namespace
 
 void check_units(const Model& model, const RasterLayout& layout, const Statistics& stored,
-                 const std::vector<std::uint64_t>& counts, Notes& notes) {
-  const auto largest = std::ranges::max_element(counts);
-  if (model.preprocessing.metric == Metric::kAngle ||
-      static_cast<double>(*largest) < kNearlyAll * static_cast<double>(stored.count)) {
-    return;
-  }
-  const ModelClass& entry = model.classes[static_cast<std::size_t>(largest - counts.begin())];
-  double level = 0;
-  double class_level = 0;
-  bool certain = false;
+                 Notes& notes) {
+  if (model.preprocessing.metric == Metric::kAngle) return;
+  std::vector<std::size_t> far;
   for (std::size_t b = 0; b < layout.bands.size(); ++b) {
-    const BandUnits& units = layout.bands[b].units;
-    const double mean = units.to_input(stored.mean(b));
-    const double class_mean = entry.members.mean[b];
-    level = std::max(level, std::abs(mean));
-    class_level = std::max(class_level, std::abs(class_mean));
-    // Every value must be far out, since a little undeclared fill is enough to move the mean.
-    const double nearest = units.to_input(
-        std::clamp(units.to_stored(class_mean), stored.bands[b].min, stored.bands[b].max));
-    certain =
-        certain || units.scale != model.bands[b].units.scale ||
-        std::abs(nearest - class_mean) > kFarDeviations * std::sqrt(entry.members.covariance[b][b]);
+    if (is_far(model, b, layout.bands[b].units, stored)) far.push_back(b);
   }
-  if (level <= kFarRatio * class_level && class_level <= kFarRatio * level) return;
+  if (far.empty()) return;
 
+  const std::size_t b = far.front();
+  const double mean = layout.bands[b].units.to_input(stored.mean(b));
   const std::string finding = fmt::format(
-      "{} seems to be in other units than the model: its values, of about {:.3g}, fall in class "
-      "{}, "
-      "whose own are about {:.3g}; give both scenes as whole products, or declare the scale with "
-      "gdal_translate -a_scale and -a_offset",
-      layout.name, level, entry.id, class_level);
-  if (certain) throw Error(finding);
+      "{} seems to be in other units than the model: its band {} is about {:.3g}, and in the "
+      "nearest class {:.3g}; "
+      "give both scenes as whole products, or declare the scale with gdal_translate -a_scale and "
+      "-a_offset",
+      layout.name, layout.bands[b].number, mean, nearest_class(model, b, mean).mean[b]);
+  if (3 * far.size() >= layout.bands.size() && stored.count >= kFewestToBeSure)
+    throw Error(finding);
   notes.push_back(finding);
 }
 

@@ -6,8 +6,8 @@
 namespace geocluster {
 
 /// Digital numbers under a model of reflectance, or the reverse, would all fall in one class.
-/// Throws if that has happened, and notes it if it may have. `counts` are those of the classes.
+/// Throws if that has happened, and notes it if it may have.
 void check_units(const Model& model, const RasterLayout& layout, const Statistics& stored,
-                 const std::vector<std::uint64_t>& counts, Notes& notes);
+                 Notes& notes);
 
 }  // namespace geocluster

@@ -60,7 +60,7 @@ std::vector<double> JsonField::numbers(std::size_t count, double largest) const 
     return item.is_number() && std::abs(item.get<double>()) <= largest;
   };
   if (!json_->is_array() || json_->size() != count ||
-      !std::all_of(json_->begin(), json_->end(), fits)) {
+      !std::ranges::all_of(json_->get_ref<const Json::array_t&>(), fits)) {
     throw wrong(fmt::format("a list of {} numbers within +-{}", count, largest));
   }
   return json_->get<std::vector<double>>();

@@ -67,8 +67,9 @@ Matrix read_matrix(const JsonField& field, std::size_t fewest_rows, std::size_t 
 
 std::vector<double> read_factors(const JsonField& field, std::size_t count) {
   std::vector<double> factors;
-  for (const JsonField& item : field.items(count, count))
+  for (const JsonField& item : field.items(count, count)) {
     factors.push_back(item.number(kLeastFactor));
+  }
   return factors;
 }
 

@@ -63,8 +63,10 @@ bool same_names(GDALDataset& original, GDALDataset& copy) {
   const CSLConstList copied = copy.GetRasterBand(1)->GetCategoryNames();
   const int count = CSLCount(names);
   for (int i = 1; copied != nullptr && i < count; ++i) {
-    if (*names[i] != '\0' && CPLString(names[i]).Trim() != CPLString(CSLGetField(copied, i)).Trim())
+    if (*names[i] != '\0' &&
+        CPLString(names[i]).Trim() != CPLString(CSLGetField(copied, i)).Trim()) {
       return false;
+    }
   }
   return true;
 }
@@ -76,8 +78,9 @@ const char* find_fault(GDALDataset& original, GDALDataset& copy, const std::stri
   if (is_georeferenced(original) && !is_georeferenced(copy)) {
     return "it would lose the georeferencing";
   }
-  if (!same_names(original, copy))
+  if (!same_names(original, copy)) {
     return "it would garble the class names, such as those with a comma";
+  }
   const Tiling tiling =
       Tiling::of_blocks(size_of(copy), block_of(*copy.GetRasterBand(1)), kWindowPixels);
   if (!same_pixels(original.GetDescription(), copy_name, tiling, progress)) {

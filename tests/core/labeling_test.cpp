@@ -35,15 +35,16 @@ Model likelihood_model(const std::vector<Signature>& signatures) {
   Model model;
   model.preprocessing.weights.assign(signatures.front().mean.size(), 1);
   model.rule.labeling = Labeling::kLikelihood;
-  for (const Signature& members : signatures)
+  for (const Signature& members : signatures) {
     model.classes.push_back({.center = members.mean, .members = members});
+  }
   return model;
 }
 
 std::pair<std::vector<Label>, std::vector<double>> label(const Model& model, const Table& samples) {
   const Features features(model.preprocessing, std::vector<BandUnits>(samples.front().size()));
   std::vector<Label> labels(samples.size());
-  std::vector<double> squares =
+  const std::vector<double> squares =
       Labeler(model, features).refine(to_samples(kFloat64, samples).view(), labels);
   return {labels, squares};
 }
@@ -53,8 +54,9 @@ class Kernels : public BackEndTest {};
 TEST_P(Kernels, SignaturesEqualThePlainOnesHoweverTheSamplesAreDivided) {
   for (const SampleType type : {kUInt8, kInt16, kUInt16, kFloat32, kFloat64}) {
     Table samples = random_clouds(type, 3000, 7, 1);
-    for (std::size_t i = 0; i < samples.size() && type == kFloat32; i += 3)
+    for (std::size_t i = 0; i < samples.size() && type == kFloat32; i += 3) {
       samples[i][2] = -FLT_MAX;
+    }
     const Signature own = signatures_of(type, samples, 3, 3000)[1];
     EXPECT_EQ(signatures_of(type, samples, 3, 333)[1].covariance, own.covariance);
 

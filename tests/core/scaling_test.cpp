@@ -52,8 +52,9 @@ TEST(Scaling, WeightsComeFromDeviationsOrDeclaredScales) {
 
 TEST(Model, NumbersClassesFromDarkToBright) {
   Model model;
-  for (const auto& center : Table{{5, 5}, {1, 2}, {9, 9}, {2, 1}})
+  for (const auto& center : Table{{5, 5}, {1, 2}, {9, 9}, {2, 1}}) {
     model.classes.push_back({.center = center});
+  }
   model.number_classes();
   EXPECT_THAT(model.in_order_of_id(), ElementsAre(1, 3, 0, 2));
   EXPECT_EQ(model.classes[0].name, "Class 3");

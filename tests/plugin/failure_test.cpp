@@ -143,6 +143,7 @@ TEST_F(Failure, ABadOption) {
       {{"--model", "any.json", "-k", "4"}, "-k cannot be used with --model"},
       {{"--reject-confidence", "0.1"}, "needs --label likelihood"},
       {{"--distance", path("far.png")}, "must end in .tif"},
+      {{"--save-model", map_ + ".aux.xml"}, "part of the output"},
       {{"--distance", map_}, "is also the output"}};
   for (const auto& [options, cause] : cases) expect_refusal(replacing(scene_, options), cause, 2);
   expect_refusal(replacing(scene_, {"-b", "7"}), "has only 6 band");

@@ -178,8 +178,9 @@ TEST_F(Methods, AColorThatAllClassesShareIsNotTakenForHaze) {
 TEST_F(Methods, ColorsStayApartWhereTheImageIsDull) {
   for (const std::size_t count : {2U, 16U, 60U, 255U}) {
     Model model;
-    for (const auto& center : random_integers(count, 3, 100, 103, count))
+    for (const auto& center : random_integers(count, 3, 100, 103, count)) {
       model.classes.push_back({.center = center});
+    }
     model.number_classes();
     color_classes(model, TrueColor{{0, 1, 2}, true});
     Table taken{{-99, -99, -99}};

@@ -95,9 +95,42 @@ TEST_F(Models, FindTheirBandsByNameOrRefuse) {
                  "has 3 band(s), but " + scene_ + " gives 6");
 }
 
+TEST_F(Models, TrustNeitherGdalsDefaultColorsNorBareBandNumbers) {
+  const auto band_file = [&](const std::string& band) {
+    const std::string file = path("LE07_L1TP_214066_20010101_20200917_02_T1_B" + band + ".TIF");
+    translate(scene_, file, {"-b", band});
+    return file;
+  };
+  const Map fitted =
+      classify(band_file("1"), {band_file("2"), band_file("3"), "--save-model", model_});
+  translate(scene_, path("merged.tif"),
+            {"-b", "1", "-b", "2", "-b", "3", "-colorinterp", "red,green,blue"});
+  EXPECT_EQ(apply(path("merged.tif")).classes, fitted.classes);
+
+  for (const Dataset other = write_raster(path("other.tif"), GDT_UInt16, 1, {{1, 2, 3, 4}});
+       GDALRasterBand* band : other->GetBands()) {
+    band->SetDescription(std::string("B").append(std::to_string(band->GetBand())).c_str());
+  }
+  expect_refusal({path("other.tif"), path("out.tif"), "--model", model_}, "which sensor");
+}
+
+TEST_F(Models, DoNotTakeAlphaForABand) {
+  classify(sample("naip_rgbn.tif"), {"--save-model", model_});
+  write_raster(path("rgba.tif"), GDT_Byte, 3, {{9, 9, 9, 255}, {8, 8, 8, 255}, {0, 0, 0, 0}});
+  expect_refusal({path("rgba.tif"), path("out.tif"), "--model", model_}, "gives 3");
+}
+
+TEST_F(Models, ASmallCropFarFromItsClassIsStillLabelled) {
+  write_raster(path("in.tif"), GDT_UInt16, 50, blobs({{1000}, {3000}}, 2500, 20, 1));
+  classify(path("in.tif"), {"-k", "2", "--save-model", model_});
+  write_raster(path("lake.tif"), GDT_UInt16, 2, {{20}, {30}});
+  EXPECT_THAT(apply(path("lake.tif")).classes, testing::ElementsAre(1, 1));
+}
+
 TEST_F(Models, NamesThatContradictThePositionsAreRefused) {
-  for (const char* name : {"ndvi", "slope", "height", "elevation"})
+  for (const char* name : {"ndvi", "slope", "height", "elevation"}) {
     translate(scene_, path(name + std::string(".tif")), {"-b", "1"});
+  }
   classify(path("ndvi.tif"), {path("slope.tif"), path("height.tif"), "--save-model", model_});
   EXPECT_EQ(
       apply(path("ndvi.tif"), {path("slope.tif"), path("elevation.tif")}).report["bands"].size(),

@@ -32,8 +32,9 @@ class Products : public ProgramTest {
                  }));
     fs::create_directories(fs::path(path(name)).parent_path());
     Arguments options{"-a_ullr", "600000", "4300000", "600120", "4299940"};
-    if (name.ends_with(".jp2"))
+    if (name.ends_with(".jp2")) {
       options.insert(options.end(), {"-co", "REVERSIBLE=YES", "-co", "QUALITY=100"});
+    }
     translate(path("band.tif"), path(name), options);
     fs::remove(path("band.tif"));
   }
@@ -47,18 +48,21 @@ class Products : public ProgramTest {
                  resolution, left, right);
     };
     const double shift = with_offsets ? 1000 : 0;
-    for (const char* band : {"B02", "B03", "B04", "B08", "AOT", "TCI"})
+    for (const char* band : {"B02", "B03", "B04", "B08", "AOT", "TCI"}) {
       add(band, 10, 500 + shift, 3000 + shift);
-    for (const char* band : {"B05", "B06", "B07", "B8A", "B11", "B12"})
+    }
+    for (const char* band : {"B05", "B06", "B07", "B8A", "B11", "B12"}) {
       add(band, 20, 600 + shift, 4000 + shift);
+    }
     add("B02", 20, 1, 1);
     add("B01", 60, 0, 1200);
     add("SCL", 20, 4, 9);
     write_band(safe + "/GRANULE/L2A/QI_DATA/MSK_DETFOO_B02.jp2", 10, 1, 1);
 
     std::string offsets;
-    for (int id = 0; with_offsets && id < 13; ++id)
+    for (int id = 0; with_offsets && id < 13; ++id) {
       offsets += fmt::format(R"(<BOA_ADD_OFFSET band_id="{}">-1000</BOA_ADD_OFFSET>)", id);
+    }
     write_file(path(safe + "/MTD_MSIL2A.xml"), fmt::format(R"(<?xml version="1.0"?>
       <n1:Level-2A_User_Product xmlns:n1="urn:psd"><n1:General_Info><Product_Image_Characteristics>
         <QUANTIFICATION_VALUES_LIST><BOA_QUANTIFICATION_VALUE unit="none">10000</BOA_QUANTIFICATION_VALUE>
@@ -208,6 +212,15 @@ TEST_F(Products, QualityBandsAreFeaturesOnlyOnRequest) {
 
   write_band("bands/y_B02_20m.tif", 20, 1, 2);
   expect_refusal({path("bands"), path("out.tif")}, "holds band B02 twice");
+}
+
+TEST_F(Products, NamesThatOnlyResembleAProductsMeanNothing) {
+  for (const char* name : {"tmp.tif", "cld.tif", "MOD09A1.sur_refl_b04.tif"})
+    write_band(name, 20, 4, 9);
+  EXPECT_EQ(band_names(classify(path("tmp.tif"), {path("cld.tif")})), "tmp cld");
+  EXPECT_EQ(classify(path("MOD09A1.sur_refl_b04.tif")).report["bands"][0]["role"], "");
+  pack("python3 -m zipfile -c one.zip tmp.tif");
+  EXPECT_EQ(classify("/vsizip/" + path("one.zip")).classes, classify(path("tmp.tif")).classes);
 }
 
 TEST_F(Products, VariablesOfANetcdfFileStack) {

@@ -186,6 +186,8 @@ TEST_F(Stack, AForgottenOutputDoesNotCostTheLastBand) {
   const Arguments files{derive("B02.tif", {"-b", "1"}), derive("B03.tif", {"-b", "2"}),
                         derive("dem.tif", {"-b", "3"})};
   expect_refusal(files + Arguments{"--overwrite"}, "looks like an input", 2);
+  expect_refusal({files[0], derive("b.img", {"-b", "1"}), files[2], "--overwrite"},
+                 "looks like an input", 2);
   expect_refusal({files[0], files[1], "--overwrite"}, "looks like an input", 2);
   for (int run_number = 0; run_number < 2; ++run_number) {
     EXPECT_EQ(run(Arguments{"classify", "--overwrite"} + files + Arguments{path("map.tif")}).status,

@@ -120,8 +120,9 @@ class ClassicIsodata {
     Table sums(sizes_.size(), std::vector<double>(samples_.front().size()));
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       const std::size_t j = result_.labels[i];
-      for (std::size_t b = 0; b < sums[j].size(); ++b)
+      for (std::size_t b = 0; b < sums[j].size(); ++b) {
         sums[j][b] += term(samples_[i][b], centers()[j][b]);
+      }
     }
     for (std::size_t j = 0; j < sums.size(); ++j) {
       for (double& sum : sums[j]) sum /= sizes_[j];
