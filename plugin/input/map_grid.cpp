@@ -78,7 +78,7 @@ Box in_map_crs(const Box& box, const std::string& crs, const Grid& grid, const s
   return *result;
 }
 
-/// It snaps as gdal_translate's -projwin does.
+/// It snaps as -projwin does in GDAL 3.6.
 Window window_of_box(const GridOptions& options, Box box, const Grid& grid,
                      const std::string& name) {
   if (!grid.transform) throw Error(fmt::format("{} has no geotransform; use -srcwin", name));

@@ -198,13 +198,17 @@ TEST_F(Stack, AForgottenOutputDoesNotCostTheLastBand) {
 TEST_F(Stack, AWindowGivesTheMapOfGdalTranslatesCrop) {
   for (const Arguments& window : {Arguments{"-srcwin", "130", "250", "400", "300"},
                                   {"-srcwin", "500", "-20", "200", "90"},
-                                  {"-projwin", "551000.5", "5870010", "570020", "5850000"}}) {
+                                  {"-projwin", "551580", "5868240", "569580", "5850240"}}) {
     const Map expected = classify(derive("crop.tif", window), {"--restarts", "2"});
     const Grid grid = map_grid();
     EXPECT_EQ(classify(scene_, window + Arguments{"--restarts", "2"}).classes, expected.classes);
     EXPECT_EQ(map_grid().size.width, grid.size.width);
-    EXPECT_NEAR(map_grid().bounds().low.x, grid.bounds().low.x, 60);
+    EXPECT_EQ(map_grid().transform, grid.transform);
   }
+  // Versions of GDAL differ in how they snap.
+  classify(scene_, {"-projwin", "551630", "5868230", "552250", "5867590"});
+  EXPECT_EQ(map_grid().bounds().low.x, 551580);
+  EXPECT_EQ(std::pair(map_grid().size.width, map_grid().size.height), std::pair(10, 11));
   classify(scene_, {"-projwin", "-8.1", "52.9", "-8.0", "52.8", "-projwin_srs", "EPSG:4326"});
   const Grid grid = map_grid();
   EXPECT_NEAR(grid.size.height, 187, 2);
