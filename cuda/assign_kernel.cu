@@ -138,8 +138,10 @@ __device__ __forceinline__ int assign_in_shared(const DeviceSamples& chunk, cons
   return moves;
 }
 
-template <typename T, bool kFitsShared>
+template <typename T, bool kFitsShared, bool kMayKeepSquares>
 __global__ void __launch_bounds__(kThreads, 2) assign_kernel(const Launch launch) {
+  // The mere possibility of squares costs k-means 2%.
+  if constexpr (!kMayKeepSquares) __builtin_assume(launch.table.square_columns == 0);
   DeviceSamples chunk = launch.blocks[blockIdx.x / launch.chunks_per_block];
   const std::size_t first = std::size_t{blockIdx.x % launch.chunks_per_block} * launch.chunk;
   if (first >= chunk.count) return;
@@ -212,7 +214,8 @@ void launch_assign(SampleType type, std::span<const DeviceSamples> blocks, const
                       .replicas = replicas};
   const auto grid = static_cast<unsigned>(blocks.size() * launch.chunks_per_block);
   const auto kernel = with_type(type, [&]<typename T>() {
-    return replicas > 0 ? assign_kernel<T, true> : assign_kernel<T, false>;
+    if (replicas == 0) return assign_kernel<T, false, true>;
+    return table.square_columns > 0 ? assign_kernel<T, true, true> : assign_kernel<T, true, false>;
   });
   const std::size_t shared_bytes =
       warps_bytes + (replicas > 0 ? table_bytes + replicas * tally_bytes : 0);
@@ -224,7 +227,7 @@ void launch_assign(SampleType type, std::span<const DeviceSamples> blocks, const
 
 cudaError_t load_kernels() {
   cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, assign_kernel<std::uint16_t, true>);
+  return cudaFuncGetAttributes(&attributes, assign_kernel<std::uint16_t, true, false>);
 }
 
 }  // namespace geocluster::cuda
