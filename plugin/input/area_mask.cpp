@@ -59,6 +59,13 @@ void for_each_polygon(const OGRGeometry& geometry,
   for (const OGRGeometry* part : *geometry.toGeometryCollection()) for_each_polygon(*part, visit);
 }
 
+/// Empty unless only one of the mask and the grid has a coordinate system.
+std::string doubt_about(const OGRSpatialReference* crs, const Grid& grid, const std::string& file) {
+  if ((crs == nullptr) == grid.crs.empty()) return "";
+  return fmt::format("{} has no coordinate system, so the mask was taken as it is",
+                     crs == nullptr ? file : "the map");
+}
+
 /// Brings polygons to a grid's coordinate system. They are first cut to its surroundings, since a
 /// projection can fail far away, and their edges are divided, since it bends them.
 class Carrier {
@@ -148,12 +155,8 @@ AreaMask::AreaMask(GDALDataset& dataset, const std::string& layer_name, const Gr
   if (!has_area) {
     throw Error(fmt::format("the mask {} has no polygons; lines and points have no area", file));
   }
-  std::string doubt;
-  if ((crs == nullptr) != grid.crs.empty()) {
-    doubt = fmt::format("{} has no coordinate system, so the mask was taken as it is",
-                        crs == nullptr ? file : "the map");
-    notes.push_back(doubt);
-  }
+  const std::string doubt = doubt_about(crs, grid, file);
+  if (!doubt.empty()) notes.push_back(doubt);
   if (polygons_.empty()) {
     throw Error(fmt::format("the mask {} does not overlap the map{}{}", file,
                             doubt.empty() ? "" : "; ", doubt));

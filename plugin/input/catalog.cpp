@@ -159,8 +159,9 @@ Catalog read_catalog(const std::vector<InputFile>& files, const std::string& nam
   const bool spectral = has([](const InputBand& band) { return band.kind == BandKind::kSpectral; });
   for (InputBand& band : catalog.bands) {
     if (band.role.empty() && sentinel2) band.role = role_of_band(band.name, Sensor::kSentinel2);
-    if (!band.role.empty() || (band.kind == BandKind::kByproduct && spectral))
+    if (!band.role.empty() || (band.kind == BandKind::kByproduct && spectral)) {
       band.color = band.role;
+    }
   }
   return catalog;
 }

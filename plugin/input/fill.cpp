@@ -24,8 +24,9 @@ std::vector<Bands> find_judges(const Catalog& catalog, const BandChoice& choice)
   for (std::size_t b = 0; b < catalog.bands.size(); ++b) {
     const InputBand& band = catalog.bands[b];
     const bool unread = band.on_request && std::ranges::count(choice.features, b) == 0;
-    if (!unread && (band.kind == BandKind::kOther || band.kind == BandKind::kSpectral))
+    if (!unread && (band.kind == BandKind::kOther || band.kind == BandKind::kSpectral)) {
       judges[band.raster].push_back(&band);
+    }
   }
   for (const std::size_t alpha : choice.alphas) judges[catalog.bands[alpha].raster].clear();
   for (Bands& bands : judges) {

@@ -33,8 +33,9 @@ std::vector<Named> named_outputs(const ClassifyOptions& options) {
 void require_output_names(const ClassifyOptions& options) {
   const auto normal = [](const fs::path& file) { return fs::absolute(file).lexically_normal(); };
   std::map<fs::path, std::string> taken;
-  for (const fs::path& file : sidecars_of(options.output))
+  for (const fs::path& file : sidecars_of(options.output)) {
     taken[normal(file)] = "part of the output";
+  }
   for (const auto& [option, file, extensions] : named_outputs(options)) {
     const std::string extension = lower_case(fs::path(file).extension().string());
     if (!extensions.empty() && std::ranges::count(extensions, extension) == 0) {

@@ -55,8 +55,9 @@ void check_units(const Model& model, const RasterLayout& layout, const Statistic
       "give both scenes as whole products, or declare the scale with gdal_translate -a_scale and "
       "-a_offset",
       layout.name, layout.bands[b].number, mean, nearest_class(model, b, mean).mean[b]);
-  if (3 * far.size() >= layout.bands.size() && stored.count >= kFewestToBeSure)
+  if (3 * far.size() >= layout.bands.size() && stored.count >= kFewestToBeSure) {
     throw Error(finding);
+  }
   notes.push_back(finding);
 }
 

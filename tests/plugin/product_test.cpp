@@ -215,8 +215,9 @@ TEST_F(Products, QualityBandsAreFeaturesOnlyOnRequest) {
 }
 
 TEST_F(Products, NamesThatOnlyResembleAProductsMeanNothing) {
-  for (const char* name : {"tmp.tif", "cld.tif", "MOD09A1.sur_refl_b04.tif"})
+  for (const char* name : {"tmp.tif", "cld.tif", "MOD09A1.sur_refl_b04.tif"}) {
     write_band(name, 20, 4, 9);
+  }
   EXPECT_EQ(band_names(classify(path("tmp.tif"), {path("cld.tif")})), "tmp cld");
   EXPECT_EQ(classify(path("MOD09A1.sur_refl_b04.tif")).report["bands"][0]["role"], "");
   pack("python3 -m zipfile -c one.zip tmp.tif");
