@@ -106,6 +106,12 @@ class Placement::Warp {
 Placement::Placement(const Grid& whole, const Window& window, const Grid& raster,
                      const std::string& name)
     : map_(window), raster_(raster.size) {
+  relate(whole, raster, name);
+  footprint_ = measure_footprint();
+  step_ = measure_step();
+}
+
+void Placement::relate(const Grid& whole, const Grid& raster, const std::string& name) {
   if (!whole.transform || !raster.transform) {
     if (whole.size.width == raster_.width && whole.size.height == raster_.height) return;
     throw Error(fmt::format(
@@ -118,7 +124,7 @@ Placement::Placement(const Grid& whole, const Window& window, const Grid& raster
   const GeoTransform& to = *raster.transform;
   const bool north_up = from[2] == 0 && from[4] == 0 && to[2] == 0 && to[4] == 0;
   if (!same_crs(whole.crs, raster.crs) || (!north_up && from != to) ||
-      wraps_around(whole.cut(window), raster)) {
+      wraps_around(whole.cut(map_), raster)) {
     warp_ = std::make_shared<Warp>(whole, raster, name);
   } else if (from != to) {
     // Programs round the same pixel size differently.
@@ -128,9 +134,9 @@ Placement::Placement(const Grid& whole, const Window& window, const Grid& raster
   }
 }
 
-Point Placement::step() const {
+Point Placement::measure_step() const {
   if (is_parallel()) return {std::abs(scale_.x), std::abs(scale_.y)};
-  const Box box = footprint();
+  const Box& box = footprint_;
   const Point middle{map_.x + (box.low.x + box.high.x) / 2, map_.y + (box.low.y + box.high.y) / 2};
   const Point here = (*warp_)(middle);
   // Of two sides, one may lie across the antimeridian.
@@ -152,7 +158,7 @@ double Placement::row_at(int y) const {
   return std::floor(scale_.y * (map_.y + (y + 0.5)) + offset_.y + kNudge);
 }
 
-Box Placement::footprint() const {
+Box Placement::measure_footprint() const {
   const Point size{1.0 * map_.size.width, 1.0 * map_.size.height};
   Box box = Box::nothing();
   const auto include = [&](Point p) { box.include({p.x - map_.x, p.y - map_.y}); };

@@ -33,18 +33,21 @@ class Placement {
   /// Whether its pixels are also the map's, but for a shift.
   bool is_shifted_copy() const { return is_parallel() && scale_.x == 1 && scale_.y == 1; }
   /// Its pixels across one pixel of the map, and down.
-  Point step() const;
+  Point step() const { return step_; }
   /// Only if is_parallel(). They may lie outside the raster.
   double column_at(int x) const;
   double row_at(int y) const;
 
   /// The box, in the map's pixels, around the part that the raster covers.
-  Box footprint() const;
+  const Box& footprint() const { return footprint_; }
   Lookup look_up(const Window& window) const;
 
  private:
   class Warp;
 
+  void relate(const Grid& whole, const Grid& raster, const std::string& name);
+  Box measure_footprint() const;
+  Point measure_step() const;
   void look_up_warped(const Window& window, Lookup& lookup) const;
 
   Window map_;
@@ -53,6 +56,9 @@ class Placement {
   Point scale_{1, 1};
   Point offset_;
   std::shared_ptr<Warp> warp_;
+  // Kept, since under a warp they take thousands of reprojected points.
+  Box footprint_;
+  Point step_{1, 1};
 };
 
 }  // namespace geocluster
