@@ -10,8 +10,6 @@ namespace {
 
 constexpr GeoTransform kIdentity{0, 1, 0, 0, 0, 1};
 
-double determinant(const GeoTransform& t) { return t[1] * t[5] - t[2] * t[4]; }
-
 /// A projected grid may hold longitudes too, as a variable beside its own axes.
 bool has_axis_in_degrees(GDALDataset& dataset, const Box& bounds) {
   return std::max(-bounds.low.x, bounds.high.x) < 370 &&

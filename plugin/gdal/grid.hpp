@@ -27,7 +27,11 @@ struct Box {
   /// Grows to hold `point`.
   void include(Point point);
   static Box nothing();
+  static Box of(Size size) { return {{0, 0}, {1.0 * size.width, 1.0 * size.height}}; }
 };
+
+/// The area of a pixel. It is negative if north is up.
+inline double determinant(const GeoTransform& t) { return t[1] * t[5] - t[2] * t[4]; }
 
 /// Where a raster's pixels lie.
 struct Grid {

@@ -174,7 +174,7 @@ void AreaMask::add(const OGRPolygon& polygon, const Grid& grid, double shift) {
     }
   }
   const Box bounds = bounds_of(*shape);
-  if (bounds.overlaps({{0, 0}, {1.0 * grid.size.width, 1.0 * grid.size.height}})) {
+  if (bounds.overlaps(Box::of(grid.size))) {
     polygons_.push_back({std::move(shape), bounds});
   }
 }

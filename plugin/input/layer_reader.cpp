@@ -104,7 +104,9 @@ class PieceReader {
         mark(findings_, values.data(), is_finite, 0, kUnusable);
       }
     }
-    if (one_is_never_nodata) mark(findings_, findings_.data(), kIsZero, kHasBand, kHasBand);
+    if (one_is_never_nodata) {
+      for (std::uint8_t& finding : findings_) finding |= kHasBand;
+    }
   }
 
   /// A complex value is nodata if its real part is, and its imaginary part is too or is zero.

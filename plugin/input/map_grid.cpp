@@ -94,7 +94,7 @@ Window window_of_box(const GridOptions& options, Box box, const Grid& grid,
   for (const double x : {box.low.x, box.high.x}) {
     for (const double y : {box.low.y, box.high.y}) pixels.include(grid.to_pixel({x, y}));
   }
-  if (!pixels.overlaps({{0, 0}, {1.0 * grid.size.width, 1.0 * grid.size.height}})) {
+  if (!pixels.overlaps(Box::of(grid.size))) {
     throw Error(fmt::format("the window lies outside {}, which spans x {} to {} and y {} to {}; {}",
                             name, bounds.low.x, bounds.high.x, bounds.low.y, bounds.high.y,
                             options.box_crs.empty() ? "-projwin_srs takes other coordinates"

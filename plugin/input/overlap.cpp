@@ -37,7 +37,7 @@ Error off_the_map(const Layer& layer, const RasterLayout& layout) {
 
 void place_layers(RasterLayout& layout, Notes& notes) {
   const MapGrid& grid = layout.grid;
-  const Box map{{0, 0}, {1.0 * grid.size().width, 1.0 * grid.size().height}};
+  const Box map = Box::of(grid.size());
   std::vector<std::pair<const Layer*, Box>> placed;
   std::size_t resampled = 0;
   std::pair<double, std::string> least_cover{0.5, ""};
@@ -45,7 +45,7 @@ void place_layers(RasterLayout& layout, Notes& notes) {
     const std::string& name = layer.raster.path;
     layer.placement = Placement(grid.whole, grid.window, layer.raster.grid, name);
     if (layer.bands.empty() && !layer.screen) continue;
-    const Box own = layer.placement.footprint();
+    const Box& own = layer.placement.footprint();
     if (!meet(own, map)) throw off_the_map(layer, layout);
     for (const auto& [other, box] : placed) {
       if (!meet(own, box)) {

@@ -47,7 +47,7 @@ class RasterSource::Assembly {
     std::size_t layer = 0;
     Lookup lookup;
     Piece own{};
-    std::vector<std::pair<Window, std::shared_ptr<SharedPiece>>> shared{};
+    std::vector<std::shared_ptr<SharedPiece>> shared{};
   };
 
   bool all_pixels_have(std::uint8_t bits) const {
@@ -89,7 +89,7 @@ class RasterSource::Assembly {
         const Window part = (*layer.chunks)[chunk];
         const auto piece =
             source_.cache_.find(need.layer, chunk, part.size.pixels() * layout_.piece_bytes(layer));
-        need.shared.emplace_back(part, piece);
+        need.shared.push_back(piece);
         tasks.emplace_back([this, &need, part, piece] {
           piece->read_unless_begun([&] { return source_.read_piece(need.layer, part); });
         });
@@ -119,7 +119,7 @@ class RasterSource::Assembly {
       resample(piece, need.lookup, layer.first_feature, samples_, found);
     };
     if (need.shared.empty()) copy(std::exchange(need.own, {}));
-    for (const auto& [part, piece] : need.shared) copy(piece->get());
+    for (const auto& piece : need.shared) copy(piece->get());
     join(std::move(found));
   }
 

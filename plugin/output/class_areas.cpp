@@ -7,16 +7,9 @@
 #include <numbers>
 
 #include "geocluster/plugin/gdal/dataset.hpp"
-#include "geocluster/plugin/gdal/tiling.hpp"
+#include "geocluster/plugin/gdal/grid.hpp"
 
 namespace geocluster {
-namespace {
-
-double determinant(const GeoTransform& transform) {
-  return std::abs(transform[1] * transform[5] - transform[2] * transform[4]);
-}
-
-}  // namespace
 
 double ClassAreas::Graticule::pixel_area(std::uint64_t column, std::uint64_t row) const {
   // The area from the equator to a latitude, per radian of longitude (Snyder, 1987, eq. 3-12).
@@ -30,7 +23,8 @@ double ClassAreas::Graticule::pixel_area(std::uint64_t column, std::uint64_t row
   const double latitude = radians[3] + (static_cast<double>(column) + 0.5) * radians[4] +
                           (static_cast<double>(row) + 0.5) * radians[5];
   const double span = std::hypot(radians[4], radians[5]);
-  return (zone(latitude + span / 2) - zone(latitude - span / 2)) * determinant(radians) / span;
+  return (zone(latitude + span / 2) - zone(latitude - span / 2)) * std::abs(determinant(radians)) /
+         span;
 }
 
 ClassAreas::ClassAreas(GDALDataset& raster, std::size_t clusters)
@@ -42,14 +36,15 @@ ClassAreas::ClassAreas(GDALDataset& raster, std::size_t clusters)
   const OGRSpatialReference* crs = raster.GetSpatialRef();
   if (crs == nullptr || !std::isnormal(determinant(transform))) return;
   if (crs->IsGeographic() == FALSE) {
-    plane_pixel_area_ = determinant(transform) * crs->GetLinearUnits() * crs->GetLinearUnits();
+    plane_pixel_area_ =
+        std::abs(determinant(transform)) * crs->GetLinearUnits() * crs->GetLinearUnits();
     return;
   }
   for (double& term : transform) term *= crs->GetAngularUnits();
   const double radius = crs->GetSemiMajor();
   graticule_ = {transform, radius, crs->GetEccentricity()};
-  const double about_the_most =
-      radius * radius * determinant(transform) * static_cast<double>(size_of(raster).pixels());
+  const double about_the_most = radius * radius * std::abs(determinant(transform)) *
+                                static_cast<double>(size_of(raster).pixels());
   quantum_ = about_the_most * 0x1p-62;
 }
 
