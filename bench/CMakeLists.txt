@@ -6,3 +6,6 @@ target_link_libraries(isodata_bench PRIVATE geocluster::tests)
 
 add_executable(decode_bench decode_bench.cpp)
 target_link_libraries(decode_bench PRIVATE geocluster::plugin)
+
+add_executable(pairwise_bench pairwise_bench.cpp)
+target_link_libraries(pairwise_bench PRIVATE geocluster::plugin)

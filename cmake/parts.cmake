@@ -3,7 +3,7 @@ add_library(geocluster_settings INTERFACE)
 target_compile_features(geocluster_settings INTERFACE cxx_std_20)
 # Fused multiply-add stays explicit: left to the compiler, results would differ between machines.
 target_compile_options(geocluster_settings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fopenmp-simd;-Wall;-Wextra;-Wshadow;-Wconversion>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-Wall;-Wextra;-Wshadow;-Wconversion>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>"
   # nvcc warns of every lambda with a template parameter that no argument uses.
   "$<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=445>")

@@ -5,9 +5,11 @@ geocluster_add_part(core
   choose_k.cpp
   cpu/assign_kernel.cpp
   cpu/cpu_device.cpp
+  cpu/cpu_pair_engine.cpp
   cpu/distance_kernel.cpp
   cpu/linear_kernel.cpp
   cpu/moments_kernel.cpp
+  cpu/pair_kernel.cpp
   cpu/statistics_kernel.cpp
   each_k.cpp
   empty_clusters.cpp
@@ -25,6 +27,18 @@ geocluster_add_part(core
   model.cpp
   option.cpp
   packed_runs.cpp
+  pairwise/affinity.cpp
+  pairwise/exemplars.cpp
+  pairwise/medoids.cpp
+  pairwise/messages.cpp
+  pairwise/nearest_medoids.cpp
+  pairwise/pairwise_fit.cpp
+  pairwise/pairwise_options.cpp
+  pairwise/points.cpp
+  pairwise/preference.cpp
+  pairwise/swap_scorer.cpp
+  pairwise/swap_search.cpp
+  pairwise/tiled_points.cpp
   prepared_centers.cpp
   progress.cpp
   reservoir.cpp
@@ -36,7 +50,9 @@ geocluster_add_part(core
   seeding.cpp
   signatures.cpp
   statistics.cpp
-  tally.cpp)
+  tally.cpp
+  weighing_device.cpp
+  weights.cpp)
 target_link_libraries(geocluster_core PUBLIC TBB::tbb PRIVATE hwy::hwy)
 
 # The kernels hold vectors in arrays, which targets with sizeless vectors do not allow.

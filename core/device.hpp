@@ -7,6 +7,7 @@
 
 #include "geocluster/core/center_table.hpp"
 #include "geocluster/core/centers.hpp"
+#include "geocluster/core/pairwise/pair_engine.hpp"
 #include "geocluster/core/sample_space.hpp"
 #include "geocluster/core/tally.hpp"
 
@@ -47,6 +48,9 @@ class Device {
   /// Thread-safe.
   virtual std::unique_ptr<AssignPass> begin_pass(const SampleSpace& space,
                                                  const Centers& centers) = 0;
+
+  /// It takes at most `host_bytes` of the host's memory. Thread-safe.
+  virtual std::unique_ptr<PairEngine> begin_pairs(std::size_t host_bytes) = 0;
 };
 
 /// A device that may still be starting.

@@ -24,8 +24,16 @@ Matrix times_transposed(const Matrix& a, const Matrix& b) {
 
 }  // namespace
 
+ScaleMode Preprocessing::scale() const {
+  if (deviations.empty()) return ScaleMode::kNone;
+  return by_range ? ScaleMode::kRange : ScaleMode::kStandard;
+}
+
 double Preprocessing::factor(std::size_t band) const {
-  return std::sqrt(weights[band]) / (deviations.empty() ? 1 : deviations[band]);
+  double own = is_absolute(metric) ? weights[band] : std::sqrt(weights[band]);
+  // Gower's distance is a mean.
+  if (metric == Metric::kGower) own /= std::accumulate(weights.begin(), weights.end(), 0.0);
+  return own / (deviations.empty() ? 1 : deviations[band]);
 }
 
 Features::Features(Preprocessing preprocessing, std::vector<BandUnits> units)
@@ -39,21 +47,35 @@ Features::Features(Preprocessing preprocessing, std::vector<BandUnits> units)
     }
     return;
   }
+  const bool absolute = is_absolute(steps.metric);
   std::vector<double> lengths(units_.size());
   for (std::size_t b = 0; b < units_.size(); ++b) {
     lengths[b] = std::abs(units_[b].scale) / (steps.deviations.empty() ? 1 : steps.deviations[b]);
+    if (absolute) lengths[b] = std::abs(units_[b].scale) * steps.factor(b);
   }
   const double longest = std::ranges::max(lengths);
   for (std::size_t b = 0; b < units_.size(); ++b) {
     const double relative = lengths[b] / longest;
     weights_.push_back(
-        std::max(relative * relative * steps.weights[b], std::numeric_limits<double>::min()));
+        std::max(relative * relative * (absolute ? 1 : steps.weights[b]), std::numeric_limits<double>::min()));
   }
   distance_unit_ = longest * longest;
 }
 
 SampleSpace Features::space(SampleType type, Statistics statistics) const {
-  return {type, std::move(statistics), weights_, preprocessing_.metric == Metric::kAngle};
+  return {type, std::move(statistics), weights_, preprocessing_.has_directions()};
+}
+
+Measure Features::measure() const {
+  const Metric metric = preprocessing_.metric;
+  const bool arcs = preprocessing_.has_directions();
+  Form form = arcs ? Form::kArc : Form::kLength;
+  if (metric == Metric::kSquaredEuclidean) form = arcs ? Form::kSquaredArc : Form::kSquaredLength;
+  if (is_absolute(metric)) form = Form::kAbsolute;
+  return {.form = form,
+          .weights = weights_,
+          .categorical = preprocessing_.categorical,
+          .length_unit = std::sqrt(distance_unit_)};
 }
 
 SampleBuffer Features::project(const SampleView& stored) const {

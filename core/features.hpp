@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "geocluster/core/metric.hpp"
+#include "geocluster/core/pairwise/points.hpp"
 #include "geocluster/core/sample_store.hpp"
 #include "geocluster/core/scaling.hpp"
 
@@ -12,21 +12,23 @@ namespace geocluster {
 
 using Matrix = std::vector<std::vector<double>>;
 
-enum class Metric : std::uint8_t { kEuclidean, kAngle };
-inline constexpr std::array kMetricNames{"euclidean", "angle"};
-
 /// How values in input units become features. It holds for any raster with the same bands.
 struct Preprocessing {
-  std::vector<double> weights;       ///< Of each band's squared difference. All are positive.
-  std::vector<double> deviations{};  ///< Divisors; empty unless the bands are standardized.
+  std::vector<double> weights;       ///< Of each band's term in the metric. All are positive.
+  std::vector<double> deviations{};  ///< Divisors; empty unless the bands are scaled.
   Metric metric = Metric::kEuclidean;
   /// Principal axes of the weighted and standardized bands, one per row; empty without PCA.
   Matrix axes{};
   std::vector<double> origin{};  ///< Of those axes.
+  bool by_range = false;  ///< The divisors are ranges.
+  /// The bands are a place on the globe: stored, a vector of length 1.
+  bool on_sphere = false;
+  std::vector<bool> categorical{};  ///< For each band, or empty if none holds categories.
 
   /// Whether features differ from the bands by more than a factor each.
   bool projects() const { return metric == Metric::kAngle || !axes.empty(); }
-  ScaleMode scale() const { return deviations.empty() ? ScaleMode::kNone : ScaleMode::kStandard; }
+  bool has_directions() const { return metric == Metric::kAngle || on_sphere; }
+  ScaleMode scale() const;
   std::size_t feature_count() const { return axes.empty() ? weights.size() : axes.size(); }
   /// What a band is multiplied by, before any projection.
   double factor(std::size_t band) const;
@@ -48,6 +50,7 @@ class Features {
   /// Turns a distance by weights() into squared input units, or deviations if standardized.
   double distance_unit() const { return distance_unit_; }
   SampleSpace space(SampleType type, Statistics statistics) const;
+  Measure measure() const;
 
   /// Only if it projects().
   SampleBuffer project(const SampleView& stored) const;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "geocluster/core/arithmetic.hpp"
+#include "geocluster/core/pairwise/pairwise_fit.hpp"
 
 namespace geocluster {
 namespace {
@@ -19,7 +20,7 @@ class Fitter {
       : plan_(plan),
         data_(data),
         all_(data.space.statistics().count),
-        sample_(data.drawn.slice(0, plan.sample_size > 0 ? plan.sample_size : plan.drawn_size)),
+        sample_(data.shuffled.value_or(data.drawn).slice(0, plan.sample_size > 0 ? plan.sample_size : plan.drawn_size)),
         sample_space_(data.space.of(sample_)) {}
 
   Fit run(const Progress& progress) && {
@@ -32,7 +33,9 @@ class Fitter {
       fit_.candidates = std::move(choice.candidates);
     }
     if (plan_.given_centers) fit_.last_stage.centers = *plan_.given_centers;
-    if (plan_.options.method == Method::kIsodata) {
+    if (is_pairwise(plan_.options.method)) {
+      fit_pairwise(plan_, data_, fit_, progress.part(choosing, 1));
+    } else if (plan_.options.method == Method::kIsodata) {
       fit_isodata(progress.part(choosing, 1));
     } else {
       fit_kmeans(progress.part(choosing, 1));
@@ -101,7 +104,7 @@ class Fitter {
       usual = thresholds_keeping(distinct ? *distinct : of_k(), distinct.has_value(), sample_space_,
                                  sample_);
     }
-    IsodataRules rules = isodata_rules(options, fit_.k, all_, usual, data_.length_unit);
+    IsodataRules rules = isodata_rules(options, fit_.k, all_, usual, data_.measure.length_unit, data_.weight_unit);
     if (plan_.k.is_choice()) {
       std::tie(rules.min_clusters, rules.max_clusters) = std::pair(plan_.k.low, plan_.k.high);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -18,22 +19,39 @@ struct IsodataCourse {
   bool cut_short = false;  ///< The iteration limit ended the splitting and merging.
 };
 
+/// What k-medoids or affinity propagation did.
+struct PairwiseCourse {
+  std::size_t distinct = 0;     ///< Of the samples that it was given.
+  bool is_exact = false;        ///< It compared every sample with every other.
+  std::size_t sample_size = 0;  ///< That it did so for, if not for all.
+  std::vector<std::uint32_t> representatives;  ///< Each centre's position among the drawn samples.
+  std::optional<double> preference;            ///< If all share one.
+  double preference_sum = 0;                   ///< Of the exemplars.
+};
+
 struct Fit {
-  std::size_t k = 0;  ///< As given or chosen.
+  std::size_t k = 0;  ///< As given or chosen; 0 if the method was to find it.
   std::vector<Candidate> candidates;
   std::size_t restarts = 0;
   LloydResult last_stage;
   std::uint64_t fitted_samples = 0;  ///< What the last stage saw.
   std::optional<IsodataCourse> isodata;
+  std::optional<PairwiseCourse> pairwise;
 };
 
 /// The samples of a fit, as back ends see them.
 struct FitData {
   const SampleSpace& space;
   SampleStore& store;
-  SampleView drawn;  ///< What a Reservoir drew from them, as the plan asks.
+  /// What a Reservoir drew from them as the plan asks, or all features for a pairwise method.
+  SampleView drawn;
   FutureDevice device;
-  double length_unit = 1;  ///< The root of a distance of 1, in the units of the options.
+  Measure measure{};
+  double weight_unit = 1;  ///< What a weight of 1 stands for.
+  std::span<const double> preferences{};  ///< Of each drawn sample, if they differ.
+  std::size_t spare_bytes = std::numeric_limits<std::size_t>::max();  ///< For affinity propagation.
+  /// In random order, to choose k with, if `drawn` is not.
+  std::optional<SampleView> shuffled{};
 };
 
 Fit fit_clusters(const FitPlan& plan, const FitData& data, const Progress& progress = {});

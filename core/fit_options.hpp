@@ -6,11 +6,17 @@
 #include <optional>
 
 #include "geocluster/core/isodata_options.hpp"
+#include "geocluster/core/pairwise/pairwise_options.hpp"
 
 namespace geocluster {
 
-enum class Method : std::uint8_t { kKMeans, kIsodata };
-inline constexpr std::array kMethodNames{"kmeans", "isodata"};
+enum class Method : std::uint8_t { kKMeans, kIsodata, kMedoids, kAffinity };
+inline constexpr std::array kMethodNames{"kmeans", "isodata", "kmedoids", "affinity"};
+
+/// Whether it compares samples with each other, so that each centre is one of them.
+constexpr bool is_pairwise(Method method) {
+  return method == Method::kMedoids || method == Method::kAffinity;
+}
 
 /// A number of classes, or a range from which to choose one.
 struct ClassRange {
@@ -31,6 +37,8 @@ struct FitOptions {
   std::optional<double> tolerance;
   std::optional<std::uint64_t> sample;
   IsodataOptions isodata;
+  MedoidOptions medoids;
+  AffinityOptions affinity;
 };
 
 /// Those that every method takes.

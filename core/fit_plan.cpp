@@ -17,6 +17,11 @@ constexpr std::size_t kDefaultMaxIterations = 300;
 constexpr std::size_t kFinishingIterations = 10;
 // Above this many positions, the fit ends on a sample.
 constexpr std::uint64_t kMostFittedInFull = std::uint64_t{1} << 28;
+constexpr std::size_t kPairwiseSamples = 20'000;
+constexpr std::size_t kAffinityPixels = 5'000;
+constexpr std::size_t kMostPairwiseSamples = std::size_t{1} << 30;
+// For planning: affinity propagation seldom finds more.
+constexpr std::size_t kLikelyExemplars = 255;
 
 /// A sample of `wanted`, or fewer if the bands are so many that it would pass `most_values`.
 std::size_t sample_size(std::size_t wanted, std::size_t most_values, std::size_t bands,
@@ -33,13 +38,14 @@ ClassRange wanted_classes(const FitOptions& options, std::size_t given_rows) {
                      to_string(most));
   }
   if (!options.k) {
+    if (options.method == Method::kAffinity) return {};
     const std::size_t k = std::clamp(given_rows > 0 ? given_rows : kDefaultK, fewest, most);
     return {k, k};
   }
   const ClassRange k = *options.k;
   std::string given = "-k " + to_string(k.low);
   if (k.is_choice()) given.append("-").append(to_string(k.high));
-  if (options.method == Method::kKMeans && given_rows > 0 &&
+  if (options.method != Method::kIsodata && given_rows > 0 &&
       (k.is_choice() || k.low != given_rows)) {
     throw UsageError(given + " differs from the " + to_string(given_rows) +
                      " rows of --init-centers; leave -k out");
@@ -59,7 +65,14 @@ void plan_stages(std::uint64_t positions, std::size_t bands, FitPlan& plan) {
 
   const std::size_t usual =
       std::min(positions, sample_size(1U << 18, 1U << 22, bands, plan.k.high));
-  if (options.sample && *options.sample < positions) {
+  if (is_pairwise(options.method)) {
+    const bool is_few = options.method == Method::kAffinity && plan.of_pixels;
+    const std::size_t stated = std::max(is_few ? kAffinityPixels : kPairwiseSamples, 4 * plan.k.high);
+    plan.sample_size = std::min(positions, options.sample.value_or(stated));
+    if (plan.sample_size > kMostPairwiseSamples) {
+      throw UsageError("--sample: this method takes at most " + to_string(kMostPairwiseSamples));
+    }
+  } else if (options.sample && *options.sample < positions) {
     plan.sample_size = *options.sample;
   } else if (plan.given_centers) {
     plan.on_all = rule;
@@ -78,17 +91,18 @@ void plan_stages(std::uint64_t positions, std::size_t bands, FitPlan& plan) {
 }  // namespace
 
 FitPlan plan_fit(const FitOptions& options, std::uint64_t positions, std::size_t bands,
-                 std::optional<Centers> given_centers) {
+                 std::optional<Centers> given_centers, bool of_pixels) {
   const std::size_t given_rows = given_centers ? given_centers->size() : 0;
   FitPlan plan;
   plan.options = options;
+  plan.of_pixels = of_pixels;
   plan.k = wanted_classes(options, given_rows);
   plan.given_centers = std::move(given_centers);
   if (options.sample && *options.sample < plan.k.high) {
     throw UsageError("--sample " + to_string(*options.sample) + " is too few for " +
                      to_string(plan.k.high) + " classes; raise it, or lower -k");
   }
-  plan.most_clusters = plan.k.high;
+  plan.most_clusters = plan.k.high > 0 ? plan.k.high : kLikelyExemplars;
   if (options.method == Method::kIsodata) {
     // No round of splits starts at twice k, and one round at most doubles the clusters.
     const std::size_t reach = std::min(options.isodata.most_classes(plan.k.high), 4 * plan.k.high);

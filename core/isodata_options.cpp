@@ -26,8 +26,8 @@ OptionTable declare_options(IsodataOptions& options) {
        .help = "Most classes to end with. Default: twice k.",
        .value = bind::integer(options.max_classes, 1, kMaxClusters)},
       {.name = "min-class-size",
-       .placeholder = "PIXELS",
-       .help = "Delete classes with fewer pixels. Default: a thousandth of the average class.",
+       .placeholder = "N",
+       .help = "Delete classes with fewer samples, or less weight. Default: a thousandth of the average class.",
        .value = bind::integer(options.min_class_size, 1, std::uint64_t{1} << 48)},
       {.name = "split-deviation",
        .placeholder = "D",
@@ -72,7 +72,7 @@ Thresholds thresholds_keeping(const Centers& pilot, bool distinct, const SampleS
 }
 
 IsodataRules isodata_rules(const IsodataOptions& options, std::size_t wanted, std::uint64_t samples,
-                           const Thresholds& usual, double length_unit) {
+                           const Thresholds& usual, double length_unit, double weight_unit) {
   const double usual_size = std::ceil(kLeastShareOfAverageClass * static_cast<double>(samples) /
                                       static_cast<double>(wanted));
   const auto length = [&](std::optional<double> given, double otherwise) {
@@ -82,7 +82,7 @@ IsodataRules isodata_rules(const IsodataOptions& options, std::size_t wanted, st
           .min_clusters = options.min_classes.value_or(1),
           .max_clusters = options.most_classes(wanted),
           .min_size =
-              options.min_class_size ? static_cast<double>(*options.min_class_size) : usual_size,
+              options.min_class_size ? static_cast<double>(*options.min_class_size) / weight_unit : usual_size,
           .split_deviation = length(options.split_deviation, usual.split_deviation),
           .merge_distance = length(options.merge_distance, usual.merge_distance),
           .max_merges = options.max_merges.value_or(std::max<std::size_t>(2, wanted / 4)),

@@ -38,8 +38,8 @@ Thresholds thresholds_keeping(const Centers& pilot, bool distinct, const SampleS
                               const SampleView& sample);
 
 /// The rules for a fit of `samples`. `length_unit` is one length of the space in the options'
-/// units.
+/// units, and `weight_unit` one sample.
 IsodataRules isodata_rules(const IsodataOptions& options, std::size_t wanted, std::uint64_t samples,
-                           const Thresholds& usual, double length_unit);
+                           const Thresholds& usual, double length_unit, double weight_unit = 1);
 
 }  // namespace geocluster

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 
+#include "geocluster/core/cpu/distance_kernel.hpp"
 #include "geocluster/core/likelihood.hpp"
 
 namespace geocluster {
@@ -20,16 +21,16 @@ Centers centers_of(const Model& model, const Features& features) {
 Labeler::Labeler(const Model& model, const Features& features)
     : centers_(centers_of(model, features)),
       weights_(features.weights()),
-      angles_(model.preprocessing.metric == Metric::kAngle),
-      distance_unit_(features.distance_unit()) {
+      angles_(model.preprocessing.has_directions()),
+      absolute_(is_absolute(model.preprocessing.metric)),
+      categorical_(model.preprocessing.categorical),
+      length_unit_(std::sqrt(features.distance_unit())) {
   const LabelRule& rule = model.rule;
-  if (rule.labeling == Labeling::kLikelihood) {
-    gaussians_ = class_gaussians(model, features);
-    distance_unit_ = 1;
-  }
-  if (const std::optional<double> most = rule.reject_distance) {
-    const double length = angles_ ? 2 * std::sin(std::min(*most, std::numbers::pi) / 2) : *most;
-    limits_.assign(centers_.size(), length * length / distance_unit_);
+  if (rule.labeling == Labeling::kLikelihood) gaussians_ = class_gaussians(model, features);
+  if (rule.reject_distance) {
+    const double most = *rule.reject_distance / (uses_likelihood() ? 1 : length_unit_);
+    const double length = angles_ ? 2 * std::sin(std::min(most, std::numbers::pi) / 2) : most;
+    limits_.assign(centers_.size(), length * length);
   }
   if (const double least = rule.reject_confidence.value_or(0); least > 0) {
     limits_.resize(centers_.size(), std::numeric_limits<double>::infinity());
@@ -39,16 +40,27 @@ Labeler::Labeler(const Model& model, const Features& features)
   }
 }
 
+std::vector<double> Labeler::find_nearest(const SampleView& samples, std::span<Label> labels) const {
+  if (!absolute_) return own_distances(samples, labels, centers_, weights_);
+  std::vector<double> squares(samples.count);
+  cpu::find_nearest_absolute(samples, centers_, weights_, categorical_, labels, squares);
+  return squares;
+}
+
+double Labeler::length(double squared) const {
+  const double root = std::sqrt(squared);
+  return length_unit_ * (angles_ ? 2 * std::asin(std::min(root / 2, 1.0)) : root);
+}
+
 std::vector<double> Labeler::refine(const SampleView& samples, std::span<Label> labels) const {
-  if (gaussians_.empty()) return own_distances(samples, labels, centers_, weights_);
+  if (!uses_likelihood()) return find_nearest(samples, labels);
   std::vector<double> squares(samples.count);
   cpu::find_most_likely(samples, gaussians_, labels, squares);
   return squares;
 }
 
 double Labeler::distance(double squared, Label /*label*/) const {
-  const double length = std::sqrt(squared * distance_unit_);
-  return angles_ ? 2 * std::asin(std::min(length / 2, 1.0)) : length;
+  return uses_likelihood() ? std::sqrt(squared) : length(squared);
 }
 
 double Labeler::confidence(double squared, Label label) const {

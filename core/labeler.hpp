@@ -13,18 +13,22 @@ class Labeler {
  public:
   Labeler(const Model& model, const Features& features);
 
-  /// The model's, as back ends see them.
-  const Centers& centers() const { return centers_; }
   /// If so, neither refine() nor reject() changes a label.
-  bool keeps_nearest() const { return gaussians_.empty() && limits_.empty(); }
+  bool keeps_nearest() const { return !absolute_ && gaussians_.empty() && limits_.empty(); }
   /// The label of a rejected sample, which follows those of the classes.
   Label rejected() const { return static_cast<Label>(centers_.size()); }
 
-  /// Corrects `labels`, which name the nearest centres. Returns each sample's squared distance from
-  /// its class, for the functions below.
+  /// Given the nearest centres as back ends find them, finds those by the model's metric. Returns
+  /// each sample's squared distance from its centre, for the functions below.
+  std::vector<double> find_nearest(const SampleView& samples, std::span<Label> labels) const;
+  /// From a centre, in distance units or radians.
+  double length(double squared) const;
+
+  bool uses_likelihood() const { return !gaussians_.empty(); }
+  /// find_nearest(), or the same by likelihood if that is the rule.
   std::vector<double> refine(const SampleView& samples, std::span<Label> labels) const;
 
-  /// In distance units, or radians, or by likelihood in standard deviations (Mahalanobis).
+  /// length(), or by likelihood in standard deviations (Mahalanobis).
   double distance(double squared, Label label) const;
   /// By likelihood, the share of the class's members that are expected to lie farther out.
   double confidence(double squared, Label label) const;
@@ -35,7 +39,9 @@ class Labeler {
   std::vector<double> weights_;
   std::vector<cpu::Gaussian> gaussians_;
   bool angles_;
-  double distance_unit_;
+  bool absolute_;
+  std::vector<bool> categorical_;
+  double length_unit_;
   std::vector<double> limits_;  ///< On each class's squared distance; empty if none is rejected.
 };
 

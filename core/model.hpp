@@ -32,6 +32,19 @@ struct ModelBand {
   std::string name;
   std::string role;  ///< Such as red or nir, if it is known.
   BandUnits units;
+  std::vector<std::string> categories{};  ///< If it has any, its values are positions among them.
+};
+
+/// Where features lie, as the first bands of a model.
+enum class LocationKind : std::uint8_t { kNone, kPlane, kSphere };
+inline constexpr std::array kLocationNames{"none", "plane", "sphere"};
+
+struct Location {
+  LocationKind kind = LocationKind::kNone;
+  std::string crs{};  ///< WKT, or empty if it is unknown.
+
+  /// x and y, or a vector from the centre of the Earth.
+  std::size_t bands() const { return kind == LocationKind::kNone ? 0 : 1 + static_cast<std::size_t>(kind); }
 };
 
 enum class Labeling : std::uint8_t { kNearest, kLikelihood };
@@ -52,7 +65,12 @@ struct Model {
   Preprocessing preprocessing;
   LabelRule rule;
   std::vector<ModelClass> classes;  ///< In fit order, which settles ties.
+  Location location{};
 
+  /// Whether the method adds up squared distances, rather than distances.
+  bool sums_squares() const {
+    return !is_pairwise(method) || preprocessing.metric == Metric::kSquaredEuclidean;
+  }
   /// The point that stands for a class, in input units.
   const std::vector<double>& input_center(const ModelClass& entry) const {
     return preprocessing.projects() ? entry.members.mean : entry.center;

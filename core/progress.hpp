@@ -23,8 +23,8 @@ class Progress {
   void report(double fraction) const;
 
   /// For steps whose number is not known ahead: the meter slows as they add up.
-  void report_step(std::size_t done) const {
-    report(static_cast<double>(done) / static_cast<double>(done + 4));
+  void report_step(std::size_t done, std::size_t halfway = 4) const {
+    report(static_cast<double>(done) / static_cast<double>(done + halfway));
   }
 
   /// Checks for cancellation without moving on.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geocluster/core/parallel.hpp"
+#include "geocluster/core/weighing_device.hpp"
 
 namespace geocluster {
 
@@ -17,6 +18,7 @@ SampleStore::SampleStore(const SampleSource& source, FutureDevice device, std::s
 
 SampleStore::SampleStore(const SampleView& samples, FutureDevice device)
     : device_(std::move(device)), slots_(1) {
+  if (samples.weights != nullptr) device_ = already_started(weighing(device_.get()));
   Slot& slot = slots_.front();
   slot.kept = true;
   slot.host = samples;

@@ -26,7 +26,7 @@ class SampleStore final : public SampleSource {
   /// Keeps at most `host_bytes` of the blocks it is offered. `source` must outlive the store.
   SampleStore(const SampleSource& source, FutureDevice device, std::size_t host_bytes);
 
-  /// Over samples that are in memory already, and that outlive the store.
+  /// Over samples that are in memory already, and that outlive the store. They may have weights.
   SampleStore(const SampleView& samples, FutureDevice device);
 
   /// Keeps a block that has just been read, if there is room. Call it before the first pass, from

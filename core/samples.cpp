@@ -20,7 +20,7 @@ std::span<const std::byte> SampleView::bytes() const {
 }
 
 SampleView SampleView::slice(std::size_t first, std::size_t limit) const {
-  return {type, bands, std::min(limit, count - first), stride, data + first * size_of(type)};
+  return {type, bands, std::min(limit, count - first), stride, data + first * size_of(type), weights != nullptr ? weights + first : nullptr};
 }
 
 std::vector<double> SampleView::at(std::size_t position) const {
@@ -29,6 +29,12 @@ std::vector<double> SampleView::at(std::size_t position) const {
     for (std::size_t b = 0; b < bands; ++b) values[b] = band<T>(b)[position];
   });
   return values;
+}
+
+std::vector<double> SampleView::values_of(std::size_t index) const {
+  return with_type(type, [&]<typename T>() {
+    return std::vector<double>(band<T>(index), band<T>(index) + count);
+  });
 }
 
 SampleBuffer::SampleBuffer(SampleType type, std::size_t bands, std::size_t count)

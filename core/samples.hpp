@@ -54,6 +54,10 @@ struct SampleView {
   std::size_t count = 0;
   std::size_t stride = 0;  ///< Samples from one band to the next.
   const std::byte* data = nullptr;
+  /// How many times each counts, or null for once. Their total is under 2^32.
+  const std::uint32_t* weights = nullptr;
+
+  std::uint32_t weight(std::size_t position) const { return weights != nullptr ? weights[position] : 1; }
 
   template <typename T>
   const T* band(std::size_t index) const {
@@ -68,6 +72,8 @@ struct SampleView {
 
   /// The values of one sample.
   std::vector<double> at(std::size_t position) const;
+  /// The values of one band.
+  std::vector<double> values_of(std::size_t index) const;
 };
 
 /// Consecutive sample indices. A pixel's index is row x width + column.

@@ -8,8 +8,8 @@
 
 namespace geocluster {
 
-enum class ScaleMode : std::uint8_t { kAuto, kNone, kStandard };
-inline constexpr std::array kScaleNames{"auto", "none", "standard"};
+enum class ScaleMode : std::uint8_t { kAuto, kNone, kStandard, kRange };
+inline constexpr std::array kScaleNames{"auto", "none", "standard", "range"};
 
 /// A band's declared units: input value = stored value x scale + offset.
 struct BandUnits {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "geocluster/core/cpu/statistics_kernel.hpp"
+#include "geocluster/core/parallel.hpp"
 
 namespace geocluster {
 
@@ -15,6 +16,20 @@ void Statistics::add(const SampleView& samples) {
   if (samples.count == 0) return;
   count += samples.count;
   for (std::size_t b = 0; b < bands.size(); ++b) cpu::add_statistics(samples, b, bands[b]);
+  if (samples.weights == nullptr) return;
+
+  // Each has counted once so far.
+  for (std::size_t i = 0; i < samples.count; ++i) count += std::uint64_t{samples.weights[i]} - 1;
+  parallel_each(bands.size(), [&](std::size_t b) {
+    const std::vector<double> values = samples.values_of(b);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double more = samples.weights[i] - 1.0;
+      const double square = values[i] * values[i];
+      bands[b].sum.add_product(values[i], more);
+      bands[b].squares.add_product(square, more);
+      bands[b].squares.add_product(std::fma(values[i], values[i], -square), more);
+    }
+  });
 }
 
 Statistics& Statistics::operator+=(const Statistics& other) {

@@ -24,7 +24,7 @@ struct BandStatistics {
 
 /// Exact statistics of a set of samples: the same however the set was divided.
 struct Statistics {
-  std::uint64_t count = 0;
+  std::uint64_t count = 0;  ///< Weighted, like the sums.
   std::vector<BandStatistics> bands;
 
   explicit Statistics(std::size_t band_count = 0) : bands(band_count) {}

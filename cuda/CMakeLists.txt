@@ -1,5 +1,12 @@
 if(GEOCLUSTER_WITH_CUDA)
-  geocluster_add_part(cuda assign_kernel.cu cuda_device.cpp memory.cpp transfer.cpp)
+  geocluster_add_part(cuda
+    assign_kernel.cu
+    cuda_device.cpp
+    cuda_pair_engine.cpp
+    memory.cpp
+    message_kernel.cu
+    swap_kernel.cu
+    transfer.cpp)
   target_link_libraries(geocluster_cuda PRIVATE CUDA::cudart_static)
 else()
   geocluster_add_part(cuda without_cuda.cpp)

@@ -1,7 +1,6 @@
 #include "geocluster/cuda/cuda_device.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 #include <vector>
 
@@ -9,8 +8,7 @@
 #include "geocluster/core/prepared_centers.hpp"
 #include "geocluster/cuda/assign_kernel.hpp"
 #include "geocluster/cuda/check.hpp"
-#include "geocluster/cuda/memory.hpp"
-#include "geocluster/cuda/transfer.hpp"
+#include "geocluster/cuda/cuda_pair_engine.hpp"
 
 namespace geocluster::cuda {
 namespace {
@@ -25,12 +23,6 @@ DeviceSamples upload(const SampleView& samples, const DeviceBuffer& memory, Tran
   auto* labels = reinterpret_cast<Label*>(memory.as<std::byte>() + samples.bytes().size());
   return {memory.as<void>(), labels, samples.count, samples.stride};
 }
-
-/// What a device shares with its blocks and passes, which it outlives.
-struct Resources {
-  Transfer transfer;
-  std::atomic<std::int64_t> room;  ///< Bytes left for resident samples.
-};
 
 class CudaBlock final : public ResidentBlock {
  public:
@@ -117,20 +109,17 @@ class CudaDevice final : public Device {
   std::string_view name() const override { return "cuda"; }
 
   std::unique_ptr<ResidentBlock> adopt(const SampleView& samples) override {
-    const std::size_t bytes = bytes_on_device(samples);
-    const auto cost = static_cast<std::int64_t>(bytes);
-    if (resources_.room.fetch_sub(cost) >= cost) {
-      if (DeviceBuffer memory = DeviceBuffer::try_allocate(bytes)) {
-        return std::make_unique<CudaBlock>(samples, std::move(memory), resources_);
-      }
-    }
-    resources_.room += cost;
-    return nullptr;
+    DeviceBuffer memory = resources_.claim(bytes_on_device(samples));
+    return memory ? std::make_unique<CudaBlock>(samples, std::move(memory), resources_) : nullptr;
   }
 
   std::unique_ptr<AssignPass> begin_pass(const SampleSpace& space,
                                          const Centers& centers) override {
     return std::make_unique<CudaPass>(space, centers, resources_.transfer);
+  }
+
+  std::unique_ptr<PairEngine> begin_pairs(std::size_t /*host_bytes*/) override {
+    return make_pair_engine(resources_);
   }
 
  private:

@@ -6,6 +6,7 @@
 
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/cpu/assign_kernel.hpp"
+#include "geocluster/core/cpu/cpu_pair_engine.hpp"
 #include "geocluster/core/parallel.hpp"
 #include "geocluster/core/prepared_centers.hpp"
 
@@ -53,6 +54,10 @@ class CpuDevice final : public Device {
   std::unique_ptr<AssignPass> begin_pass(const SampleSpace& space,
                                          const Centers& centers) override {
     return std::make_unique<CpuPass>(space, centers);
+  }
+
+  std::unique_ptr<PairEngine> begin_pairs(std::size_t host_bytes) override {
+    return make_pair_engine(host_bytes);
   }
 };
 

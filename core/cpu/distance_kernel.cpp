@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <limits>
 #include <numeric>
+#include <utility>
 
 #include "geocluster/core/center_table.hpp"
 
@@ -48,6 +51,50 @@ double lower_any(const SampleSpace& space, const SampleView& samples,
   });
 }
 
+void nearest_absolute(const SampleView& samples, const Centers& centers,
+                      std::span<const double> weights, const std::vector<bool>& categorical, std::span<Label> labels,
+                      std::span<double> squares) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  std::vector<std::pair<double, double>> terms;
+  for (std::size_t b = 0; b < samples.bands; ++b) {
+    terms.emplace_back(std::sqrt(weights[b]), !categorical.empty() && categorical[b] ? 1 : kInfinity);
+  }
+  constexpr std::size_t kBatch = 32;
+  using Batch = std::array<double, kBatch>;
+  std::vector<Batch> values(samples.bands);
+  for (std::size_t first = 0; first < samples.count; first += kBatch) {
+    with_type(samples.type, [&]<typename T>() HWY_ATTR {
+      for (std::size_t b = 0; b < samples.bands; ++b) {
+        std::copy_n(samples.band<T>(b) + first, kBatch, values[b].begin());
+      }
+    });
+    Batch least{};
+    least.fill(kInfinity);
+    Batch nearest{};
+    for (std::size_t j = 0; j < centers.size(); ++j) {
+      Batch sums{};
+      for (std::size_t b = 0; b < samples.bands; ++b) {
+        const double factor = terms[b].first;
+ const double cap = terms[b].second;
+        const double coordinate = centers[j][b];
+#pragma omp simd
+        for (std::size_t i = 0; i < kBatch; ++i) {
+          sums[i] += factor * lesser(std::abs(values[b][i] - coordinate), cap);
+        }
+      }
+#pragma omp simd
+      for (std::size_t i = 0; i < kBatch; ++i) {
+        nearest[i] = sums[i] < least[i] ? static_cast<double>(j) : nearest[i];
+        least[i] = lesser(sums[i], least[i]);
+      }
+    }
+    for (std::size_t i = 0; i < std::min(kBatch, samples.count - first); ++i) {
+      labels[first + i] = static_cast<Label>(nearest[i]);
+      squares[first + i] = least[i] * least[i];
+    }
+  }
+}
+
 }  // namespace
 }  // namespace geocluster::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -56,10 +103,17 @@ HWY_AFTER_NAMESPACE();
 namespace geocluster::cpu {
 
 HWY_EXPORT(lower_any);
+HWY_EXPORT(nearest_absolute);
 
 double lower_distances(const SampleSpace& space, const SampleView& samples,
                        std::span<const double> center, const double* before, double* after) {
   return HWY_DYNAMIC_DISPATCH(lower_any)(space, samples, center, before, after);
+}
+
+void find_nearest_absolute(const SampleView& samples, const Centers& centers,
+                           std::span<const double> weights, const std::vector<bool>& categorical,
+                           std::span<Label> labels, std::span<double> squares) {
+  HWY_DYNAMIC_DISPATCH(nearest_absolute)(samples, centers, weights, categorical, labels, squares);
 }
 
 }  // namespace geocluster::cpu

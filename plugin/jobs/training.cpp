@@ -122,7 +122,7 @@ void Training::fit(const Progress& progress) {
   const Features& features = *features_;
   report_.length_unit = std::sqrt(features.distance_unit());
   report_.fit =
-      fit_clusters(plan_, {*space_, store(), survey_.sample.view(), device_, report_.length_unit},
+      fit_clusters(plan_, {*space_, store(), survey_.sample.view(), device_, features.measure()},
                    progress.part(0.1, 0.9));
 
   Model model = make_model();

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geocluster/core/pairwise/points.hpp"
+#include "geocluster/core/progress.hpp"
+
+namespace geocluster {
+
+/// The preferences of `exemplars`, less each point's weight x dissimilarity to the nearest.
+double net_similarity(const Points& points, std::span<const double> preferences,
+                      const std::vector<PointIndex>& exemplars);
+
+/// The last step of affinity propagation: each cluster's best member becomes its exemplar. They
+/// come back in rising order.
+std::vector<PointIndex> best_members(const Points& points, std::span<const double> preferences,
+                                     const std::vector<PointIndex>& exemplars,
+                                     const Progress& progress);
+
+}  // namespace geocluster
