@@ -45,7 +45,8 @@ Points points_of(const SampleView& samples, Form form) {
 Json time_swaps(const SampleView& samples, const FutureDevice& device, std::size_t k) {
   const Points points = points_of(samples, Form::kLength);
   const std::vector<PointIndex> order = shuffled(points.size(), Random(0));
-  const NearestMedoids state(points, {order.begin(), order.begin() + static_cast<std::ptrdiff_t>(k)});
+  const NearestMedoids state(points,
+                             {order.begin(), order.begin() + static_cast<std::ptrdiff_t>(k)});
   SwapScorer scorer(points, k, device.get()->begin_pairs(kAnyBytes));
   std::vector<double> seconds(11);
   for (double& time : seconds) {
@@ -76,16 +77,18 @@ Json time_affinity(const SampleView& samples, const FutureDevice& device, double
   const Points points = points_of(samples, Form::kSquaredLength);
   const std::vector preferences(points.size(), similarity_quantile(points, quantile, Random(0)));
   const Affinity affinity(points, {}, device, kAnyBytes);
-  const double preparing = stopwatch.lap();
   const Exemplars exemplars = affinity.run(preferences);
+  const double seconds = stopwatch.lap();
+  affinity.run(preferences);  // Again, with the kernels loaded.
   const double running = stopwatch.lap();
-  return {{"distinct", points.size()},
-          {"seconds", preparing + running},
-          {"iterations", exemplars.changes.size()},
-          {"iteration_ms", 1000 * running / static_cast<double>(exemplars.changes.size())},
-          {"converged", exemplars.converged},
-          {"clusters", exemplars.points.size()},
-          {"net_similarity", net_similarity(points, preferences, exemplars.points) * points.unit()}};
+  return {
+      {"distinct", points.size()},
+      {"seconds", seconds},
+      {"iterations", exemplars.changes.size()},
+      {"iteration_ms", 1000 * running / static_cast<double>(exemplars.changes.size())},
+      {"converged", exemplars.converged},
+      {"clusters", exemplars.points.size()},
+      {"net_similarity", net_similarity(points, preferences, exemplars.points) * points.unit()}};
 }
 
 Json run(const std::vector<std::string>& arguments) {

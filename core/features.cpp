@@ -36,6 +36,15 @@ double Preprocessing::factor(std::size_t band) const {
   return own / (deviations.empty() ? 1 : deviations[band]);
 }
 
+Preprocessing choose_scaling(ScaleMode mode, Metric metric, const Statistics& statistics,
+                             const std::vector<BandUnits>& units) {
+  if (metric == Metric::kGower) mode = ScaleMode::kRange;
+  return {.weights = std::vector<double>(units.size(), 1),
+          .deviations = choose_deviations(mode, statistics, units),
+          .metric = metric,
+          .by_range = mode == ScaleMode::kRange};
+}
+
 Features::Features(Preprocessing preprocessing, std::vector<BandUnits> units)
     : preprocessing_(std::move(preprocessing)), units_(std::move(units)) {
   const Preprocessing& steps = preprocessing_;
@@ -56,8 +65,8 @@ Features::Features(Preprocessing preprocessing, std::vector<BandUnits> units)
   const double longest = std::ranges::max(lengths);
   for (std::size_t b = 0; b < units_.size(); ++b) {
     const double relative = lengths[b] / longest;
-    weights_.push_back(
-        std::max(relative * relative * (absolute ? 1 : steps.weights[b]), std::numeric_limits<double>::min()));
+    weights_.push_back(std::max(relative * relative * (absolute ? 1 : steps.weights[b]),
+                                std::numeric_limits<double>::min()));
   }
   distance_unit_ = longest * longest;
 }
@@ -95,6 +104,12 @@ std::vector<double> Features::from_stored(std::span<const double> point) const {
   SampleBuffer sample(SampleType::kFloat64, point.size(), 1);
   for (std::size_t b = 0; b < point.size(); ++b) *sample.band<double>(b) = point[b];
   return project(sample.view()).view().at(0);
+}
+
+Centers Features::from_stored(const Centers& centers) const {
+  Centers seen(weights_.size());
+  for (std::size_t j = 0; j < centers.size(); ++j) seen.push_back(from_stored(centers[j]));
+  return seen;
 }
 
 std::vector<double> Features::from_input(std::span<const double> point) const {

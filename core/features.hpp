@@ -20,7 +20,7 @@ struct Preprocessing {
   /// Principal axes of the weighted and standardized bands, one per row; empty without PCA.
   Matrix axes{};
   std::vector<double> origin{};  ///< Of those axes.
-  bool by_range = false;  ///< The divisors are ranges.
+  bool by_range = false;         ///< The divisors are ranges.
   /// The bands are a place on the globe: stored, a vector of length 1.
   bool on_sphere = false;
   std::vector<bool> categorical{};  ///< For each band, or empty if none holds categories.
@@ -33,6 +33,10 @@ struct Preprocessing {
   /// What a band is multiplied by, before any projection.
   double factor(std::size_t band) const;
 };
+
+/// With every weight 1. Gower's distance always scales by range.
+Preprocessing choose_scaling(ScaleMode mode, Metric metric, const Statistics& statistics,
+                             const std::vector<BandUnits>& units);
 
 /// A preprocessing, applied to the stored values of one source. Back ends see those values with a
 /// weight for each band or, if it projects, float32 features.
@@ -57,6 +61,7 @@ class Features {
 
   /// Each of these gives a point, or a covariance, as back ends see it.
   std::vector<double> from_stored(std::span<const double> point) const;
+  Centers from_stored(const Centers& centers) const;
   std::vector<double> from_input(std::span<const double> point) const;
   std::vector<double> from_model(std::span<const double> center) const;
   /// Not for the angle.

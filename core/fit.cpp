@@ -1,6 +1,7 @@
 #include "geocluster/core/fit.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -20,7 +21,7 @@ class Fitter {
       : plan_(plan),
         data_(data),
         all_(data.space.statistics().count),
-        sample_(data.shuffled.value_or(data.drawn).slice(0, plan.sample_size > 0 ? plan.sample_size : plan.drawn_size)),
+        sample_(data.drawn.slice(0, plan.sample_size > 0 ? plan.sample_size : plan.drawn_size)),
         sample_space_(data.space.of(sample_)) {}
 
   Fit run(const Progress& progress) && {
@@ -104,7 +105,8 @@ class Fitter {
       usual = thresholds_keeping(distinct ? *distinct : of_k(), distinct.has_value(), sample_space_,
                                  sample_);
     }
-    IsodataRules rules = isodata_rules(options, fit_.k, all_, usual, data_.measure.length_unit, data_.weight_unit);
+    IsodataRules rules =
+        isodata_rules(options, fit_.k, all_, usual, data_.measure.length_unit, data_.weight_unit);
     if (plan_.k.is_choice()) {
       std::tie(rules.min_clusters, rules.max_clusters) = std::pair(plan_.k.low, plan_.k.high);
     }
@@ -147,6 +149,17 @@ class Fitter {
 };
 
 }  // namespace
+
+void Fit::count_in(double weight_unit) {
+  const auto convert = [&](std::uint64_t& count) {
+    count = static_cast<std::uint64_t>(
+        std::min(std::ceil(static_cast<double>(count) * weight_unit), 0x1p63));
+  };
+  std::ranges::for_each(last_stage.changes, convert);
+  if (!isodata) return;
+  isodata->rules.min_size *= weight_unit;
+  for (IsodataEvent& event : isodata->on_all) convert(event.samples);
+}
 
 Fit fit_clusters(const FitPlan& plan, const FitData& data, const Progress& progress) {
   return Fitter(plan, data).run(progress);

@@ -21,10 +21,10 @@ struct IsodataCourse {
 
 /// What k-medoids or affinity propagation did.
 struct PairwiseCourse {
-  std::size_t distinct = 0;     ///< Of the samples that it was given.
-  bool is_exact = false;        ///< It compared every sample with every other.
-  std::size_t sample_size = 0;  ///< That it did so for, if not for all.
-  std::vector<std::uint32_t> representatives;  ///< Each centre's position among the drawn samples.
+  std::size_t distinct = 0;                    ///< Of the samples that it was given.
+  bool is_exact = false;                       ///< It compared every sample with every other.
+  std::size_t sample_size = 0;                 ///< That it did so for, if not for all.
+  std::vector<std::uint32_t> representatives;  ///< Each centre's position among those samples.
   std::optional<double> preference;            ///< If all share one.
   double preference_sum = 0;                   ///< Of the exemplars.
 };
@@ -37,21 +37,23 @@ struct Fit {
   std::uint64_t fitted_samples = 0;  ///< What the last stage saw.
   std::optional<IsodataCourse> isodata;
   std::optional<PairwiseCourse> pairwise;
+
+  /// Turns counts of whole weights into what they stand for.
+  void count_in(double weight_unit);
 };
 
 /// The samples of a fit, as back ends see them.
 struct FitData {
   const SampleSpace& space;
   SampleStore& store;
-  /// What a Reservoir drew from them as the plan asks, or all features for a pairwise method.
-  SampleView drawn;
+  SampleView drawn;  ///< From them at random, as the plan asks.
   FutureDevice device;
   Measure measure{};
-  double weight_unit = 1;  ///< What a weight of 1 stands for.
-  std::span<const double> preferences{};  ///< Of each drawn sample, if they differ.
+  /// All of them in their own order, if they are features. Pairwise methods take these, if any.
+  SampleView features{};
+  double weight_unit = 1;                 ///< What a weight of 1 stands for.
+  std::span<const double> preferences{};  ///< Of each feature, if they differ.
   std::size_t spare_bytes = std::numeric_limits<std::size_t>::max();  ///< For affinity propagation.
-  /// In random order, to choose k with, if `drawn` is not.
-  std::optional<SampleView> shuffled{};
 };
 
 Fit fit_clusters(const FitPlan& plan, const FitData& data, const Progress& progress = {});

@@ -42,11 +42,12 @@ OptionTable declare_options(FitOptions& options) {
       {.name = "method",
        .placeholder = "NAME",
        .help = "Clustering method. isodata also splits, merges and deletes classes. kmedoids and "
-"affinity take samples as centres, and affinity finds the number of classes itself.",
-       .value = bind::choice(options.method, {kMethodNames.begin(), kMethodNames.end()})},
+               "affinity take samples as centres, and affinity finds the number of classes itself.",
+       .value = bind::choice(options.method, kMethodNames)},
       {.name = "k",
        .placeholder = "N|LOW-HIGH|auto",
-       .help = "Number of classes, or for isodata and affinity the number to aim at. A range is scored and the "
+       .help = "Number of classes, or for isodata and affinity the number to aim at. A range is "
+               "scored and the "
                "best is taken; auto is 2-20. Default: 8, or the rows of --init-centers.",
        .value = {.set = [&options](auto text) { options.k = parse_class_range(text); }}},
       {.name = "seed",
@@ -55,11 +56,14 @@ OptionTable declare_options(FitOptions& options) {
        .value = bind::integer(options.seed, 0, std::numeric_limits<std::uint64_t>::max())},
       {.name = "restarts",
        .placeholder = "N",
-       .help = "Starts to try on a sample; the best is kept. Default: 32, or 16 for kmedoids; fewer when k is large.",
+       .help = "Starts to try on a sample; the best is kept. Default: 32, or 16 for kmedoids; "
+               "fewer when k is large.",
        .value = bind::integer(options.restarts, 1, 1000)},
       {.name = "max-iterations",
        .placeholder = "N",
-       .help = "Most iterations in each stage of the fit. Default: 300, or 1000 for affinity, or no limit for kmedoids. The passes over all samples stop at 10 unless --tolerance, --sample or --init-centers is given.",
+       .help = "Most iterations in each stage of the fit. Default: 300, or 1000 for affinity, or "
+               "no limit for kmedoids. The passes over all samples stop at 10 unless --tolerance, "
+               "--sample or --init-centers is given.",
        .value = bind::integer(options.max_iterations, 0, 1'000'000)},
       {.name = "tolerance",
        .placeholder = "F",
@@ -67,7 +71,9 @@ OptionTable declare_options(FitOptions& options) {
        .value = bind::real(options.tolerance, 0, 1)},
       {.name = "sample",
        .placeholder = "N|all",
-       .help = "Fit on N random samples, or converge on all. All are labelled either way. Default: kmeans and isodata search on a sample, then finish on all; kmedoids and affinity take 20000, or affinity 5000 of a raster.",
+       .help = "Fit on N random samples, or converge on all. All are labelled either way. Default: "
+               "kmeans and isodata search on a sample, then finish on all; kmedoids and affinity "
+               "take 20000, or affinity 5000 of a raster.",
        .value = {.set = [&options](auto text) { options.sample = parse_sample(text); }}},
   };
 }

@@ -67,7 +67,8 @@ void plan_stages(std::uint64_t positions, std::size_t bands, FitPlan& plan) {
       std::min(positions, sample_size(1U << 18, 1U << 22, bands, plan.k.high));
   if (is_pairwise(options.method)) {
     const bool is_few = options.method == Method::kAffinity && plan.of_pixels;
-    const std::size_t stated = std::max(is_few ? kAffinityPixels : kPairwiseSamples, 4 * plan.k.high);
+    const std::size_t stated =
+        std::max(is_few ? kAffinityPixels : kPairwiseSamples, 4 * plan.k.high);
     plan.sample_size = std::min(positions, options.sample.value_or(stated));
     if (plan.sample_size > kMostPairwiseSamples) {
       throw UsageError("--sample: this method takes at most " + to_string(kMostPairwiseSamples));
@@ -76,7 +77,7 @@ void plan_stages(std::uint64_t positions, std::size_t bands, FitPlan& plan) {
     plan.sample_size = *options.sample;
   } else if (plan.given_centers) {
     plan.on_all = rule;
-  } else if (!options.sample && positions > kMostFittedInFull) {
+  } else if (!options.sample && plan.of_pixels && positions > kMostFittedInFull) {
     plan.sample_size = sample_size(1U << 20, 1U << 23, bands, plan.k.high);
   } else {
     plan.sample_size = usual;

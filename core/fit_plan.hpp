@@ -12,8 +12,8 @@ namespace geocluster {
 /// A fit searches and converges on a sample, then finishes on all. Given centres skip the search.
 struct FitPlan {
   FitOptions options;
-  bool of_pixels = true;  ///< Or of features, which the pairwise methods draw from themselves.
-  ClassRange k;  ///< 0 if the method finds it.
+  bool of_pixels = true;          ///< Or of features.
+  ClassRange k;                   ///< 0 if the method finds it.
   std::size_t most_clusters = 0;  ///< At any time.
   std::optional<Centers> given_centers;
   /// Samples to draw with a Reservoir. They also serve to measure the data.

@@ -27,7 +27,8 @@ OptionTable declare_options(IsodataOptions& options) {
        .value = bind::integer(options.max_classes, 1, kMaxClusters)},
       {.name = "min-class-size",
        .placeholder = "N",
-       .help = "Delete classes with fewer samples, or less weight. Default: a thousandth of the average class.",
+       .help = "Delete classes with fewer samples, or less weight. Default: a thousandth of the "
+               "average class.",
        .value = bind::integer(options.min_class_size, 1, std::uint64_t{1} << 48)},
       {.name = "split-deviation",
        .placeholder = "D",
@@ -81,8 +82,9 @@ IsodataRules isodata_rules(const IsodataOptions& options, std::size_t wanted, st
   return {.wanted = wanted,
           .min_clusters = options.min_classes.value_or(1),
           .max_clusters = options.most_classes(wanted),
-          .min_size =
-              options.min_class_size ? static_cast<double>(*options.min_class_size) / weight_unit : usual_size,
+          .min_size = options.min_class_size
+                          ? static_cast<double>(*options.min_class_size) / weight_unit
+                          : usual_size,
           .split_deviation = length(options.split_deviation, usual.split_deviation),
           .merge_distance = length(options.merge_distance, usual.merge_distance),
           .max_merges = options.max_merges.value_or(std::max<std::size_t>(2, wanted / 4)),

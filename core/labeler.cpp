@@ -18,14 +18,13 @@ Centers centers_of(const Model& model, const Features& features) {
   return centers;
 }
 
-Labeler::Labeler(const Model& model, const Features& features)
+Labeler::Labeler(const Model& model, const Features& features, const LabelRule& rule)
     : centers_(centers_of(model, features)),
       weights_(features.weights()),
       angles_(model.preprocessing.has_directions()),
       absolute_(is_absolute(model.preprocessing.metric)),
       categorical_(model.preprocessing.categorical),
       length_unit_(std::sqrt(features.distance_unit())) {
-  const LabelRule& rule = model.rule;
   if (rule.labeling == Labeling::kLikelihood) gaussians_ = class_gaussians(model, features);
   if (rule.reject_distance) {
     const double most = *rule.reject_distance / (uses_likelihood() ? 1 : length_unit_);
@@ -40,7 +39,8 @@ Labeler::Labeler(const Model& model, const Features& features)
   }
 }
 
-std::vector<double> Labeler::find_nearest(const SampleView& samples, std::span<Label> labels) const {
+std::vector<double> Labeler::find_nearest(const SampleView& samples,
+                                          std::span<Label> labels) const {
   if (!absolute_) return own_distances(samples, labels, centers_, weights_);
   std::vector<double> squares(samples.count);
   cpu::find_nearest_absolute(samples, centers_, weights_, categorical_, labels, squares);

@@ -11,7 +11,8 @@ namespace geocluster {
 /// Takes samples from their nearest centres to the classes that a model's rule gives them.
 class Labeler {
  public:
-  Labeler(const Model& model, const Features& features);
+  Labeler(const Model& model, const Features& features) : Labeler(model, features, model.rule) {}
+  Labeler(const Model& model, const Features& features, const LabelRule& rule);
 
   /// If so, neither refine() nor reject() changes a label.
   bool keeps_nearest() const { return !absolute_ && gaussians_.empty() && limits_.empty(); }

@@ -6,6 +6,15 @@
 
 namespace geocluster {
 
+void describe_bands(const std::vector<ModelBand>& bands, const Location& location,
+                    Preprocessing& steps) {
+  steps.on_sphere = location.kind == LocationKind::kSphere && bands.size() == location.bands();
+  const auto has_categories = [](const ModelBand& band) { return !band.categories.empty(); };
+  if (std::ranges::any_of(bands, has_categories)) {
+    std::ranges::transform(bands, std::back_inserter(steps.categorical), has_categories);
+  }
+}
+
 ClassId Model::largest_id() const {
   return std::ranges::max_element(classes, {}, &ModelClass::id)->id;
 }

@@ -26,13 +26,20 @@ struct ModelClass {
   Signature members{};         ///< The samples of the fit that are nearest to the centre.
 };
 
-/// One of the bands that a model was fitted on.
+/// Their codes must be exact in float32.
+inline constexpr std::size_t kMaxCategories = std::size_t{1} << 20;
+
+/// One of the bands or fields that a model was fitted on.
 struct ModelBand {
   int number = 0;  ///< Among all the bands of that input, from 1.
   std::string name;
   std::string role;  ///< Such as red or nir, if it is known.
   BandUnits units;
   std::vector<std::string> categories{};  ///< If it has any, its values are positions among them.
+
+  const std::string& category(double value) const {
+    return categories.at(static_cast<std::size_t>(value));
+  }
 };
 
 /// Where features lie, as the first bands of a model.
@@ -44,8 +51,14 @@ struct Location {
   std::string crs{};  ///< WKT, or empty if it is unknown.
 
   /// x and y, or a vector from the centre of the Earth.
-  std::size_t bands() const { return kind == LocationKind::kNone ? 0 : 1 + static_cast<std::size_t>(kind); }
+  std::size_t bands() const {
+    return kind == LocationKind::kNone ? 0 : 1 + static_cast<std::size_t>(kind);
+  }
 };
+
+/// Sets what `steps` must know of the kinds of bands.
+void describe_bands(const std::vector<ModelBand>& bands, const Location& location,
+                    Preprocessing& steps);
 
 enum class Labeling : std::uint8_t { kNearest, kLikelihood };
 inline constexpr std::array kLabelingNames{"nearest", "likelihood"};

@@ -24,6 +24,12 @@ std::optional<T> parse_number(std::string_view text) {
 
 }  // namespace
 
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpaces = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
@@ -53,6 +59,11 @@ OptionTable tracked(OptionTable table, std::string& given) {
     };
   }
   return table;
+}
+
+void refuse_beside(const std::string& other, const std::vector<GivenOption>& options) {
+  const auto found = std::ranges::find_if(options, &GivenOption::given);
+  if (found != options.end()) throw UsageError(found->flag + " cannot be used with " + other);
 }
 
 std::uint64_t parse_integer(std::string_view text, std::uint64_t min, std::uint64_t max) {
@@ -100,8 +111,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::vector<double> parse_reals(std::string_view text) {
   std::vector<double> numbers;
-  for (std::string& piece : split(text, ',')) {
-    const std::optional<double> number = parse_real(piece.erase(0, piece.find_first_not_of(' ')));
+  for (const std::string& piece : split(text, ',')) {
+    const std::optional<double> number = parse_real(trimmed(piece));
     if (!number || !std::isfinite(*number)) throw UsageError('"' + piece + "\" is not a number");
     numbers.push_back(*number);
   }
@@ -115,10 +126,32 @@ OptionValue flag(bool& target) {
 }
 
 OptionValue text(std::string& target) {
-  return {.set = [&target](std::string_view text) {
-    if (text.empty()) throw UsageError("the value is empty");
-    target = text;
-  }};
+  return {.default_text = target, .set = [&target](std::string_view text) {
+            if (text.empty()) throw UsageError("the value is empty");
+            target = text;
+          }};
+}
+
+OptionValue words(std::vector<std::string>& target) {
+  return {.repeatable = true, .set = [&target](std::string_view text) {
+            for (const std::string& word : split(text, ',')) target.emplace_back(trimmed(word));
+          }};
+}
+
+OptionValue name_values(std::vector<std::string>& target) {
+  const auto add = [&target](std::string_view text) {
+    const std::size_t before = target.size();
+    for (const std::string& piece : split(text, ',')) {
+      if (piece.find('=') != std::string::npos) {
+        target.push_back(piece);
+      } else if (target.size() > before) {
+        target.back() += "," + piece;
+      } else {
+        throw UsageError("expected NAME=VALUE");
+      }
+    }
+  };
+  return {.repeatable = true, .set = add};
 }
 
 OptionValue texts(std::vector<std::string>& target) {

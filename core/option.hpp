@@ -53,6 +53,15 @@ std::size_t parse_bytes(std::string_view text);
 /// The position of `text` among `choices`, in any letter case.
 std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices);
 
+struct GivenOption {
+  std::string flag;
+  bool given;
+};
+
+/// Throws a UsageError for the first option that is given: it cannot be used with `other`.
+void refuse_beside(const std::string& other, const std::vector<GivenOption>& options);
+
+std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 /// `text` cut at each `separator`.
 std::vector<std::string> split(std::string_view text, char separator);
@@ -70,6 +79,10 @@ namespace bind {
 
 OptionValue flag(bool& target);
 OptionValue text(std::string& target);
+/// Repeatable. It takes words, alone or joined by commas.
+OptionValue words(std::vector<std::string>& target);
+/// The same for GDAL's NAME=VALUE.
+OptionValue name_values(std::vector<std::string>& target);
 OptionValue texts(std::vector<std::string>& target);
 OptionValue bytes(std::optional<std::size_t>& target);
 OptionValue real(std::optional<double>& target, double min, double max);
@@ -87,21 +100,16 @@ OptionValue integer(Target& target, std::uint64_t min, std::uint64_t max) {
   return value;
 }
 
-/// `names` follow the order of the enumerators.
-template <typename Enum>
-OptionValue choice(std::optional<Enum>& target, const std::vector<std::string>& names) {
-  return {.choices = names, .set = [&target, names](std::string_view text) {
-            target = static_cast<Enum>(parse_choice(text, names));
-          }};
-}
-
-template <typename Enum>
-OptionValue choice(Enum& target, const std::vector<std::string>& names) {
-  return {.choices = names,
-          .default_text = names[static_cast<std::size_t>(target)],
-          .set = [&target, names](std::string_view text) {
-            target = static_cast<Enum>(parse_choice(text, names));
-          }};
+/// `Target` is an enumeration, or an optional one. `names` follow the order of the enumerators.
+template <typename Target, typename Names>
+OptionValue choice(Target& target, const Names& names) {
+  using Enum = typename decltype(std::optional(target))::value_type;
+  OptionValue value{.choices = {names.begin(), names.end()}};
+  value.set = [&target, choices = value.choices](std::string_view text) {
+    target = static_cast<Enum>(parse_choice(text, choices));
+  };
+  if constexpr (std::is_enum_v<Target>) value.default_text = name_of(target, names);
+  return value;
 }
 
 }  // namespace bind

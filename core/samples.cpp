@@ -20,7 +20,12 @@ std::span<const std::byte> SampleView::bytes() const {
 }
 
 SampleView SampleView::slice(std::size_t first, std::size_t limit) const {
-  return {type, bands, std::min(limit, count - first), stride, data + first * size_of(type), weights != nullptr ? weights + first : nullptr};
+  return {type,
+          bands,
+          std::min(limit, count - first),
+          stride,
+          data + first * size_of(type),
+          weights != nullptr ? weights + first : nullptr};
 }
 
 std::vector<double> SampleView::at(std::size_t position) const {
@@ -79,6 +84,17 @@ void SampleBuffer::clear_padding() {
       std::fill(band<T>(b) + view_.count, band<T>(b + 1), T{0});
     }
   });
+}
+
+SampleBuffer gather(const SampleView& samples, std::span<const std::uint32_t> positions) {
+  SampleBuffer some(samples.type, samples.bands, positions.size());
+  with_type(samples.type, [&]<typename T>() {
+    for (std::size_t b = 0; b < samples.bands; ++b) {
+      std::ranges::transform(positions, some.band<T>(b),
+                             [&](std::uint32_t i) { return samples.band<T>(b)[i]; });
+    }
+  });
+  return some;
 }
 
 }  // namespace geocluster

@@ -57,7 +57,9 @@ struct SampleView {
   /// How many times each counts, or null for once. Their total is under 2^32.
   const std::uint32_t* weights = nullptr;
 
-  std::uint32_t weight(std::size_t position) const { return weights != nullptr ? weights[position] : 1; }
+  std::uint32_t weight(std::size_t position) const {
+    return weights != nullptr ? weights[position] : 1;
+  }
 
   template <typename T>
   const T* band(std::size_t index) const {
@@ -106,6 +108,9 @@ class SampleBuffer {
   std::unique_ptr<std::byte[]> storage_;
   SampleView view_;
 };
+
+/// A copy of the samples at `positions`, without their weights.
+SampleBuffer gather(const SampleView& samples, std::span<const std::uint32_t> positions);
 
 /// The valid samples of one part of a source, and their indices.
 struct SampleBlock {

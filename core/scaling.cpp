@@ -25,7 +25,8 @@ std::vector<double> choose_deviations(ScaleMode mode, const Statistics& statisti
   std::vector<double> deviations(units.size());
   for (std::size_t b = 0; b < units.size(); ++b) {
     const BandStatistics& band = statistics.bands[b];
-    deviations[b] = (mode == ScaleMode::kRange ? band.max - band.min : statistics.deviation(b)) * std::abs(units[b].scale);
+    deviations[b] = (mode == ScaleMode::kRange ? band.max - band.min : statistics.deviation(b)) *
+                    std::abs(units[b].scale);
   }
   if (mode == ScaleMode::kNone || (mode == ScaleMode::kAuto && !in_different_units(deviations))) {
     return {};

@@ -19,9 +19,9 @@ __device__ void add_to_sum(const MessageTable& table, PointIndex column, std::in
 template <Form kForm, Heading kHeading>
 __device__ __forceinline__ auto measure(const MessageTable& table, PointIndex first,
                                         std::uint32_t tile) {
-  const float* rows[kAtOnce];
+  PointIndex rows[kAtOnce];
 #pragma unroll
-  for (int r = 0; r < kAtOnce; ++r) rows[r] = table.points.row(first + r);
+  for (int r = 0; r < kAtOnce; ++r) rows[r] = first + r;
   return PairBlock<kForm, kHeading, 1>(
       table.points, rows, table.panel + table.points.in_panel(std::size_t{tile} * kWarp));
 }
@@ -47,11 +47,12 @@ __device__ __forceinline__ void scan(const MessageTable& table, const Row& row, 
     for (int c = first; c < first + kAtOnce; ++c) {
       const float similarity = -row.weight * pairs.at[c - first][0];
       if constexpr (kIsStored) {
-        availability[c] = next_availability(table, availability[c],
-                                            __shfl_sync(kWholeWarp, supports, c), similarity, row.level);
+        availability[c] = next_availability(
+            table, availability[c], __shfl_sync(kWholeWarp, supports, c), similarity, row.level);
         __stcs(stored + c * kWarp + lane(), availability[c]);
       }
-      keep_top_two(availability[c] + similarity, rank * kWarp + c, top.first, top.second, top.place);
+      keep_top_two(availability[c] + similarity, rank * kWarp + c, top.first, top.second,
+                   top.place);
     }
   }
 }
@@ -62,7 +63,8 @@ __device__ __forceinline__ void add_responsibilities(const MessageTable& table, 
                                                      std::uint32_t columns) {
   float total = 0;
   for (int first = 0; first < kWarp; first += kAtOnce) {
-    const auto pairs = measure<kForm, Heading::kToLanes>(table, blockIdx.x * kWarp + first, columns);
+    const auto pairs =
+        measure<kForm, Heading::kToLanes>(table, blockIdx.x * kWarp + first, columns);
 #pragma unroll
     for (int r = 0; r < kAtOnce; ++r) {
       const auto [weight, level] = rows[first + r];

@@ -7,16 +7,23 @@ namespace geocluster::cuda {
 
 static_assert(kTilePoints == kWarp && kRowPadding == 4);
 
-/// The dissimilarities between kAtOnce rows, which the warp shares, and this lane's point in each of
-/// kTiles consecutive tiles of a panel. All stay in registers.
+/// The dissimilarities between kAtOnce rows, which the warp shares, and this lane's point in each
+/// of kTiles consecutive tiles of a panel. All stay in registers.
 template <Form kForm, Heading kHeading, int kTiles>
 struct PairBlock {
   float at[kAtOnce][kTiles] = {};
 
-  __device__ __forceinline__ PairBlock(const PointTable& points, const float* const (&rows)[kAtOnce],
-                                       const float* tiles) {
-    const float* own = tiles + lane();
+  __device__ __forceinline__ PairBlock(const PointTable& points,
+                                       const PointIndex (&shared)[kAtOnce], const float* tiles) {
+    const float4* rows[kAtOnce];
+    const float* own[kTiles];
+#pragma unroll
+    for (int r = 0; r < kAtOnce; ++r)
+      rows[r] = reinterpret_cast<const float4*>(points.row(shared[r]));
+#pragma unroll
+    for (int t = 0; t < kTiles; ++t) own[t] = tiles + points.in_panel(t * kWarp) + lane();
     int band = 0;
+#pragma unroll 1
     for (; band + kRowPadding <= points.bands; band += kRowPadding) {
       add_bands<true>(points, rows, own, band);
     }
@@ -29,14 +36,15 @@ struct PairBlock {
   }
 
  private:
+  /// Moves the pointers on.
   template <bool kAllExist>
   __device__ __forceinline__ void add_bands(const PointTable& points,
-                                            const float* const (&rows)[kAtOnce], const float* own,
-                                            int first) {
+                                            const float4* (&rows)[kAtOnce],
+                                            const float* (&own)[kTiles], int first) {
     Quad<float> shared[kAtOnce];
 #pragma unroll
     for (int r = 0; r < kAtOnce; ++r) {
-      const float4 four = __ldg(reinterpret_cast<const float4*>(rows[r] + first));
+      const float4 four = __ldg(rows[r]++);
       shared[r] = {{four.x, four.y, four.z, four.w}};
     }
 #pragma unroll
@@ -44,7 +52,8 @@ struct PairBlock {
       if (!kAllExist && first + b >= points.bands) break;
 #pragma unroll
       for (int t = 0; t < kTiles; ++t) {
-        const float mine = __ldg(own + static_cast<std::ptrdiff_t>(t * points.bands + first) * kWarp + b * kWarp);
+        const float mine = __ldg(own[t]);
+        own[t] += kWarp;
 #pragma unroll
         for (int r = 0; r < kAtOnce; ++r) {
           constexpr bool kToLanes = kHeading == Heading::kToLanes;

@@ -26,9 +26,9 @@ __global__ void __launch_bounds__(kLanePadding, 4) loss_kernel(const SwapTable t
   RunLoss losses[kTiles] = {};
   for (std::uint32_t first = warp * kAtOnce; first < run.count; first += kWarps * kAtOnce) {
     const Demand* demands = table.demands + run.first + first;
-    const float* rows[kAtOnce];
+    PointIndex rows[kAtOnce];
 #pragma unroll
-    for (int r = 0; r < kAtOnce; ++r) rows[r] = table.points.row(demands[r].point);
+    for (int r = 0; r < kAtOnce; ++r) rows[r] = demands[r].point;
     const PairBlock<kForm, Heading::kToLanes, kTiles> pairs(table.points, rows, tiles);
 #pragma unroll
     for (int r = 0; r < kAtOnce; ++r) {

@@ -3,6 +3,7 @@ find_package(GDAL CONFIG REQUIRED)
 if(GDAL_VERSION VERSION_LESS 3.6)
   message(FATAL_ERROR "geocluster needs GDAL 3.6 or newer, and found ${GDAL_VERSION}")
 endif()
+find_package(PROJ CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
@@ -14,6 +15,7 @@ find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 geocluster_add_part(plugin
   gdal/dataset.cpp
   gdal/errors.cpp
+  gdal/geometry.cpp
   gdal/grid.cpp
   gdal/sources.cpp
   gdal/text_file.cpp
@@ -48,11 +50,22 @@ geocluster_add_part(plugin
   input/windows.cpp
   jobs/classify.cpp
   jobs/classify_options.cpp
+  jobs/cluster_features.cpp
   jobs/device_choice.cpp
+  jobs/feature_fit.cpp
+  jobs/feature_labels.cpp
+  jobs/feature_outputs.cpp
+  jobs/feature_report.cpp
+  jobs/feature_samples.cpp
+  jobs/feature_selection.cpp
+  jobs/features_options.cpp
+  jobs/fit_notes.cpp
+  jobs/job_options.cpp
   jobs/job_outputs.cpp
+  jobs/job_steps.cpp
   jobs/labeling.cpp
   jobs/memory_plan.cpp
-  jobs/outcome_notes.cpp
+  jobs/raster_report.cpp
   jobs/reading_memory.cpp
   jobs/report.cpp
   jobs/streaming.cpp
@@ -72,10 +85,23 @@ geocluster_add_part(plugin
   output/sidecars.cpp
   output/staged_output.cpp
   output/tile_assembler.cpp
-  output/tiled_raster.cpp)
+  output/tiled_raster.cpp
+  vector/clean_csv.cpp
+  vector/column_kind.cpp
+  vector/csv_rows.cpp
+  vector/distance_table.cpp
+  vector/feature_table.cpp
+  vector/field_plan.cpp
+  vector/hulls.cpp
+  vector/layer_writer.cpp
+  vector/locator.cpp
+  vector/shapefile_limits.cpp
+  vector/vector_format.cpp
+  vector/vector_options.cpp
+  vector/vector_source.cpp)
 target_link_libraries(geocluster_plugin
   PUBLIC geocluster::core geocluster::cuda GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE ${OPENCV_CORE_LIBRARY})
+  PRIVATE ${OPENCV_CORE_LIBRARY} PROJ::proj)
 target_include_directories(geocluster_plugin SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_compile_definitions(geocluster_plugin PUBLIC GEOCLUSTER_VERSION="${PROJECT_VERSION}")
 

@@ -5,6 +5,6 @@ cd "$(dirname "$0")/.."
 
 scripts/install_packages.sh cmake g++ ninja-build python3 gdal-bin libgdal-dev libhwy-dev \
   libtbb-dev libtiff-dev libopencv-core-dev libcli11-dev libfmt-dev nlohmann-json3-dev \
-  libgtest-dev libgmock-dev
+  libproj-dev libgtest-dev libgmock-dev
 cmake --preset release
 cmake --build --preset release --parallel "$(nproc)" "$@"

@@ -33,7 +33,8 @@ class CpuPairEngine final : public PairEngine {
     const std::uint32_t groups = divide_up(tiles, kTilesPerTask);
     parallel_each(std::size_t{parts} * groups, [&](std::size_t task) {
       const auto first = static_cast<std::uint32_t>(task % groups) * kTilesPerTask;
-      for (auto run = static_cast<std::uint32_t>(task / groups); run < table.run_count; run += parts) {
+      for (auto run = static_cast<std::uint32_t>(task / groups); run < table.run_count;
+           run += parts) {
         for (std::uint32_t tile = first; tile < std::min(tiles, first + kTilesPerTask); ++tile) {
           add_up_run(table, run, tile * kTilePoints);
         }

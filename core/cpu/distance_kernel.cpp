@@ -52,12 +52,13 @@ double lower_any(const SampleSpace& space, const SampleView& samples,
 }
 
 void nearest_absolute(const SampleView& samples, const Centers& centers,
-                      std::span<const double> weights, const std::vector<bool>& categorical, std::span<Label> labels,
-                      std::span<double> squares) {
+                      std::span<const double> weights, const std::vector<bool>& categorical,
+                      std::span<Label> labels, std::span<double> squares) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   std::vector<std::pair<double, double>> terms;
   for (std::size_t b = 0; b < samples.bands; ++b) {
-    terms.emplace_back(std::sqrt(weights[b]), !categorical.empty() && categorical[b] ? 1 : kInfinity);
+    terms.emplace_back(std::sqrt(weights[b]),
+                       !categorical.empty() && categorical[b] ? 1 : kInfinity);
   }
   constexpr std::size_t kBatch = 32;
   using Batch = std::array<double, kBatch>;
@@ -75,7 +76,7 @@ void nearest_absolute(const SampleView& samples, const Centers& centers,
       Batch sums{};
       for (std::size_t b = 0; b < samples.bands; ++b) {
         const double factor = terms[b].first;
- const double cap = terms[b].second;
+        const double cap = terms[b].second;
         const double coordinate = centers[j][b];
 #pragma omp simd
         for (std::size_t i = 0; i < kBatch; ++i) {

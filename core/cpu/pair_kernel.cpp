@@ -47,8 +47,8 @@ HWY_INLINE void measure_as(const PointTable& table, const Rows<kCount>& rows, He
         hn::Store(sums[s], df, sum);
 #pragma omp simd
         for (std::size_t l = 0; l < kLanes; ++l) {
-          sum[l] = add_band<kForm>(sum[l], reversed ? others[l] : own, reversed ? own : others[l], b,
-                                   table);
+          sum[l] = add_band<kForm>(sum[l], reversed ? others[l] : own, reversed ? own : others[l],
+                                   b, table);
         }
         sums[s] = hn::Load(df, sum);
       }
@@ -68,9 +68,8 @@ HWY_INLINE void measure_as(const PointTable& table, const Rows<kCount>& rows, He
 template <std::size_t kCount>
 HWY_NOINLINE void measure_tile(const PointTable& table, const Rows<kCount>& rows, Heading heading,
                                const float* tile, Lanes<float>* out) {
-  with_form(table.form, [&]<Form kForm>() HWY_ATTR {
-    measure_as<kForm>(table, rows, heading, tile, out);
-  });
+  with_form(table.form,
+            [&]<Form kForm>() HWY_ATTR { measure_as<kForm>(table, rows, heading, tile, out); });
 }
 
 template <std::size_t kCount>
@@ -97,7 +96,8 @@ void measure_panel(const PointTable& table, std::span<const PointIndex> points, 
       lower<kAtOnce>(table, &points[p], heading, tile, found);
     }
     for (; p < points.size(); ++p) lower<1>(table, &points[p], heading, tile, found);
-    std::copy_n(found.begin(), std::min<std::size_t>(kTilePoints, least.size() - first), &least[first]);
+    std::copy_n(found.begin(), std::min<std::size_t>(kTilePoints, least.size() - first),
+                &least[first]);
   }
 }
 
@@ -149,9 +149,10 @@ class RowSweep {
     for (std::uint32_t l = 0; l < rows_; ++l) {
       const PointIndex i = first_row_ + l;
       with_positives = std::max(
-          with_positives, end_row(table_, i, {first_[l], second_[l], place_[l]},
-                                  [&](PointIndex k) { return dissimilarity(table_.points, i, k); },
-                                  [sums](PointIndex k, std::int64_t term) { sums[k] += term; }));
+          with_positives, end_row(
+                              table_, i, {first_[l], second_[l], place_[l]},
+                              [&](PointIndex k) { return dissimilarity(table_.points, i, k); },
+                              [sums](PointIndex k, std::int64_t term) { sums[k] += term; }));
     }
     load_rows();
     for (rank = 0; rank < with_positives; ++rank) add_responsibilities(neighbors_[rank].tile, sums);
@@ -169,7 +170,8 @@ class RowSweep {
   void measure_pairs(std::uint32_t tile, Heading heading, std::uint32_t lanes) {
     for (std::uint32_t first = 0; first < kTilePoints; first += kAtOnce) {
       Rows<kAtOnce> rows;
-      for (std::uint32_t r = 0; r < kAtOnce; ++r) rows[r] = table_.points.row(tile * kTilePoints + first + r);
+      for (std::uint32_t r = 0; r < kAtOnce; ++r)
+        rows[r] = table_.points.row(tile * kTilePoints + first + r);
       measure_tile(table_.points, rows, heading,
                    table_.panel + table_.points.in_panel(std::size_t{lanes} * kTilePoints),
                    &measured_[first]);
@@ -202,7 +204,8 @@ class RowSweep {
           values[l] = availability =
               next_availability(table, values[l], column.support, similarity, level_[l]);
         }
-        keep_top_two(availability + similarity, rank * kTilePoints + c, first[l], second[l], place[l]);
+        keep_top_two(availability + similarity, rank * kTilePoints + c, first[l], second[l],
+                     place[l]);
       }
     }
     std::tie(first_, second_, place_) = std::tie(first, second, place);

@@ -19,17 +19,18 @@ namespace {
 constexpr double kNoise = 0x1p-16;
 
 Error too_little_memory(std::size_t points, std::size_t more_bytes) {
-  return Error{"affinity propagation on " + std::to_string(points) + " points needs up to " +
-               std::to_string(divide_up(more_bytes, kMebibyte)) +
-               "M more memory than the budget allows; raise --memory by that much, or lower --sample"};
+  return Error{
+      "affinity propagation on " + std::to_string(points) + " points needs up to " +
+      std::to_string(divide_up(more_bytes, kMebibyte)) +
+      "M more memory than the budget allows; raise --memory by that much, or lower --sample"};
 }
 
 std::size_t room_for_messages(std::size_t points, std::size_t host_bytes) {
-  const std::size_t least = TiledPoints::bytes_needed(points) + Messages::least_bytes(points);
-  if (least > host_bytes) {
-    throw too_little_memory(points, least + points * points * sizeof(float) - host_bytes);
+  const std::size_t for_tiles = TiledPoints::bytes_needed(points);
+  if (for_tiles + Messages::least_bytes(points) > host_bytes) {
+    throw too_little_memory(points, for_tiles + Messages::most_bytes(points) - host_bytes);
   }
-  return host_bytes - TiledPoints::bytes_needed(points);
+  return host_bytes - for_tiles;
 }
 
 double cost_of_one_cluster(const Points& points, const Progress& progress) {
@@ -51,7 +52,8 @@ Affinity::Affinity(const Points& points, const AffinityRules& rules, FutureDevic
 Exemplars Affinity::run(std::span<const double> preferences, const Progress& progress) const {
   const auto [lowest, highest] = std::ranges::minmax(preferences);
   if (lowest >= 0) return {points_.indices()};
-  // No second exemplar could pay for itself, and messages of that size would drown the similarities.
+  // No second exemplar could pay for itself, and messages of that size would drown the
+  // similarities.
   if (points_.size() == 1 || highest <= -cost_of_one_ - (highest - lowest)) {
     return {best_members(points_, preferences, {0}, progress)};
   }
@@ -59,7 +61,8 @@ Exemplars Affinity::run(std::span<const double> preferences, const Progress& pro
   const std::vector<float> noisy = with_noise(preferences);
   const bool on_cpu = device_.get()->name() == "cpu";
   try {
-    if (!on_cpu) return iterate(preferences, noisy, device_.get()->begin_pairs(message_bytes_), progress);
+    if (!on_cpu)
+      return iterate(preferences, noisy, device_.get()->begin_pairs(message_bytes_), progress);
   } catch (const OutOfRoom&) {
     progress.poll();
   }

@@ -54,18 +54,19 @@ inline constexpr int kRowPadding = 4;
 struct PointTable {
   Form form;
   int bands;
-  int stride;  ///< From one row to the next.
+  std::uint32_t stride;  ///< From one row to the next.
   const float* rows;
   const float* caps;
   const float* lookup;
   std::uint32_t lookup_size;
 
   GEOCLUSTER_HOST_DEVICE const float* row(PointIndex point) const {
-    return rows + std::size_t{point} * static_cast<std::size_t>(stride);
+    return rows + std::size_t{point} * stride;
   }
   /// Where a panel keeps a coordinate. A panel holds tile after tile, each band after band.
   GEOCLUSTER_HOST_DEVICE std::size_t in_panel(std::size_t position, int band = 0) const {
-    return (position / kTilePoints * static_cast<std::size_t>(bands) + static_cast<std::size_t>(band)) *
+    return (position / kTilePoints * static_cast<std::size_t>(bands) +
+            static_cast<std::size_t>(band)) *
                kTilePoints +
            position % kTilePoints;
   }
@@ -77,12 +78,27 @@ struct PointTable {
 /// Which way to measure, since a table need not be symmetric.
 enum class Heading : std::uint8_t { kToLanes, kFromLanes };
 
+/// The correctly rounded root, or 0 for a value that is next to nothing.
+GEOCLUSTER_HOST_DEVICE float root(float value) {
+  constexpr float kLeast = 0x1p-100F;
+#ifdef __CUDA_ARCH__
+  // sqrtf's own steps, without its branch for tiny values, which would keep pairs from overlapping.
+  float inverse = 0;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(value));
+  inverse = value < kLeast ? 0 : inverse;
+  const float guess = value * inverse;
+  return std::fma(std::fma(-guess, guess, value), 0.5F * inverse, guess);
+#else
+  return std::sqrt(value < kLeast ? 0 : value);
+#endif
+}
+
 /// 2 asin(chord / 2), by the series of asin, which is short for arguments up to 1/2.
 GEOCLUSTER_HOST_DEVICE float arc_of_chord(float chord) {
   const float half = lesser(0.5F * chord, 1.0F);
   const bool is_wide = half > 0.5F;
   const float square = is_wide ? 0.5F * (1 - half) : half * half;
-  const float sine = is_wide ? std::sqrt(square) : half;
+  const float sine = is_wide ? root(square) : half;
   float series = 1;
   GEOCLUSTER_UNROLL
   for (int odd = 17; odd > 0; odd -= 2) {
@@ -110,9 +126,9 @@ GEOCLUSTER_HOST_DEVICE float add_band(float sum, float from, float to, int band,
 template <Form kForm>
 GEOCLUSTER_HOST_DEVICE float finish_sum(float sum) {
   if constexpr (kForm == Form::kLength) {
-    return std::sqrt(sum);
+    return root(sum);
   } else if constexpr (kForm == Form::kArc || kForm == Form::kSquaredArc) {
-    const float arc = arc_of_chord(std::sqrt(sum));
+    const float arc = arc_of_chord(root(sum));
     return kForm == Form::kArc ? arc : arc * arc;
   } else {
     return sum;
@@ -130,7 +146,8 @@ GEOCLUSTER_HOST_DEVICE float dissimilarity(const PointTable& points, PointIndex 
 }
 
 inline float dissimilarity(const PointTable& points, PointIndex from, PointIndex to) {
-  return with_form(points.form, [&]<Form kForm>() { return dissimilarity<kForm>(points, from, to); });
+  return with_form(points.form,
+                   [&]<Form kForm>() { return dissimilarity<kForm>(points, from, to); });
 }
 
 }  // namespace geocluster

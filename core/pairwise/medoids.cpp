@@ -60,15 +60,16 @@ MedoidFit best_of_restarts(const Points& points, const MedoidPlan& plan, const F
     const Random random = Random(plan.seed).fork(kRestarting).fork(number);
     const auto from_random_start = [&](const Points& own) {
       // A GPU gains nothing while swaps come thick and fast.
-      SwapSearch search =
-          start_search(own, {}, plan.k, restarts > 1 ? FutureDevice() : device, progress.part(0, 0));
+      SwapSearch search = start_search(own, {}, plan.k, restarts > 1 ? FutureDevice() : device,
+                                       progress.part(0, 0));
       search.seed(random.fork(kSeeding));
       return MedoidFit{
           search.swap_eagerly(shuffled(own.size(), random.fork(kVisiting)), plan.max_iterations)};
     };
     Medoids& result = results[number];
-    result = (whole ? from_random_start(points) : on_sample(points, size, random, from_random_start))
-                 .medoids;
+    result =
+        (whole ? from_random_start(points) : on_sample(points, size, random, from_random_start))
+            .medoids;
     if (!whole) result.loss = NearestMedoids(points, result.points).loss();
   });
   return {std::ranges::min(results, {}, &Medoids::loss), restarts};

@@ -34,6 +34,7 @@ MedoidFit fit_medoids(const Points& points, const MedoidPlan& plan, const Future
                       const Progress& progress = {});
 
 /// Medoids as good as a small sample gives, at little cost.
-MedoidFit rough_medoids(const Points& points, const MedoidPlan& plan, const Progress& progress = {});
+MedoidFit rough_medoids(const Points& points, const MedoidPlan& plan,
+                        const Progress& progress = {});
 
 }  // namespace geocluster

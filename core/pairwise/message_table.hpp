@@ -29,7 +29,8 @@ struct Neighbor {
   std::uint32_t tile;
 };
 
-/// Where a pair lies in its row: its tile's rank among the neighbours x kTilePoints + its column there.
+/// Where a pair lies in its row: its tile's rank among the neighbours x kTilePoints + its column
+/// there.
 using Place = std::uint32_t;
 inline constexpr Place kDiagonal = std::numeric_limits<Place>::max();
 
@@ -141,7 +142,8 @@ struct TopTwo {
 };
 
 /// How many neighbours of a row's tile may hold a positive responsibility of that row.
-GEOCLUSTER_HOST_DEVICE std::uint32_t reach(const MessageTable& table, PointIndex i, const Row& row) {
+GEOCLUSTER_HOST_DEVICE std::uint32_t reach(const MessageTable& table, PointIndex i,
+                                           const Row& row) {
   const Neighbor* neighbors = table.neighbors + table.first_neighbor(i / kTilePoints);
   std::uint32_t low = 1;
   for (std::uint32_t high = table.tiles; low < high;) {
@@ -159,7 +161,8 @@ GEOCLUSTER_HOST_DEVICE std::uint32_t reach(const MessageTable& table, PointIndex
 GEOCLUSTER_HOST_DEVICE void open_pair(const MessageTable& table, const NewTile& tile,
                                       std::uint32_t pair) {
   const std::size_t neighbor = table.first_neighbor(tile.rows) + tile.rank;
-  const Column& column = table.columns[table.neighbors[neighbor].tile * kTilePoints + pair / kTilePoints];
+  const Column& column =
+      table.columns[table.neighbors[neighbor].tile * kTilePoints + pair / kTilePoints];
   const bool is_diagonal = tile.rank == 0 && pair / kTilePoints == pair % kTilePoints;
   tile.values[pair] = is_diagonal ? kNever : column.earlier_availability;
   if (pair == 0) table.stored[neighbor] = tile.values;
@@ -191,8 +194,9 @@ GEOCLUSTER_HOST_DEVICE std::uint32_t end_row(const MessageTable& table, PointInd
   Row row = table.rows[i];
   const bool is_own_best = top.place == kDiagonal;
   row.level = damp(row.level, top.first, table.damping);
-  row.own_responsibility = damp(
-      row.own_responsibility, row.preference - (is_own_best ? top.second : top.first), table.damping);
+  row.own_responsibility =
+      damp(row.own_responsibility, row.preference - (is_own_best ? top.second : top.first),
+           table.damping);
   add(i, -table.to_sum(positive(-row.level)));
 
   const std::uint32_t with_positives = reach(table, i, row);
@@ -212,7 +216,8 @@ GEOCLUSTER_HOST_DEVICE std::uint32_t end_row(const MessageTable& table, PointInd
   };
   for (std::uint32_t b = 0; b < row.bonuses; ++b) update(table.bonus(i, b));
   if (lead > 0) {
-    const Neighbor& neighbor = table.neighbors[table.first_neighbor(i / kTilePoints) + top.place / kTilePoints];
+    const Neighbor& neighbor =
+        table.neighbors[table.first_neighbor(i / kTilePoints) + top.place / kTilePoints];
     const PointIndex column = neighbor.tile * kTilePoints + top.place % kTilePoints;
     update({column, top.place, -row.weight * measure(column), 0});
   }

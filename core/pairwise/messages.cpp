@@ -20,6 +20,12 @@ float sum_scale_for(std::span<const float> preferences) {
   return std::ldexp(1.0F, 60 - count_bits - std::ilogb(largest));
 }
 
+std::size_t bytes_with(std::size_t stored_tiles, std::size_t points) {
+  // The room for bonuses may double three times.
+  return Messages::least_bytes(points) + stored_tiles * kTileBytes +
+         14 * kUsualBonuses * points * sizeof(Bonus);
+}
+
 }  // namespace
 
 Messages::Messages(const TiledPoints& tiled, std::span<const float> preferences, float damping,
@@ -59,21 +65,26 @@ std::size_t Messages::least_bytes(std::size_t points) {
   return tiles * (tiles * sizeof(float*) + kTileBytes + kTilePoints * per_point);
 }
 
+std::size_t Messages::most_bytes(std::size_t points) {
+  const std::size_t tiles = divide_up(points, kTilePoints);
+  return bytes_with(tiles * tiles, points);
+}
+
 std::size_t Messages::most_bytes(const TiledPoints& tiled, std::span<const float> preferences) {
   // A pair whose similarity is below its row's preference is never positive, nor the best.
   std::size_t tiles = 0;
   for (std::size_t first = 0; first < preferences.size(); first += kTilePoints) {
     float reach = 0;
-    for (auto i = static_cast<PointIndex>(first); i < std::min(first + kTilePoints, preferences.size()); ++i) {
-      reach = std::max(reach, -preferences[tiled.order[i]] / static_cast<float>(tiled.points[i].weight));
+    for (auto i = static_cast<PointIndex>(first);
+         i < std::min(first + kTilePoints, preferences.size()); ++i) {
+      reach = std::max(reach,
+                       -preferences[tiled.order[i]] / static_cast<float>(tiled.points[i].weight));
     }
     tiles += static_cast<std::size_t>(std::ranges::count_if(
         std::span(tiled.neighbors).subspan(first / kTilePoints * tiled.tiles, tiled.tiles),
         [reach](const Neighbor& neighbor) { return neighbor.least <= 1.001F * reach; }));
   }
-  // The room for bonuses may double three times.
-  return least_bytes(preferences.size()) + tiles * (kTileBytes + sizeof(NewTile)) +
-         14 * kUsualBonuses * preferences.size() * sizeof(Bonus);
+  return bytes_with(tiles, preferences.size());
 }
 
 std::vector<PointIndex> Messages::iterate() {
@@ -105,7 +116,8 @@ void Messages::make_room() {
   std::uint32_t most_bonuses = 0;
   for (PointIndex i = 0; i < table_.count; ++i) {
     most_bonuses = std::max<std::uint32_t>(most_bonuses, outcomes_[i].bonuses);
-    for (std::uint32_t& rank = stored_tiles_[i / kTilePoints]; rank < outcomes_[i].tiles_needed; ++rank) {
+    for (std::uint32_t& rank = stored_tiles_[i / kTilePoints]; rank < outcomes_[i].tiles_needed;
+         ++rank) {
       opened.push_back({i / kTilePoints, rank, nullptr});
     }
   }

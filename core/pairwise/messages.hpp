@@ -18,7 +18,8 @@ class Messages {
 
   /// What an engine needs from the start.
   static std::size_t least_bytes(std::size_t points);
-  /// What it may come to need.
+  /// What it may come to need, for any points or for these.
+  static std::size_t most_bytes(std::size_t points);
   static std::size_t most_bytes(const TiledPoints& tiled, std::span<const float> preferences);
 
   /// Returns the original points that are then exemplars, in rising order.

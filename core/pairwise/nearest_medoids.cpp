@@ -59,7 +59,8 @@ void NearestMedoids::update(std::uint32_t position, std::uint32_t count, bool re
     std::vector<float> measured(end - first);
     std::vector<PointIndex> bereft;
     for (PointIndex i = first; replaced && i < end; ++i) {
-      if (nearest_[i].medoid == position || nearest_[i].second_medoid == position) bereft.push_back(i);
+      if (nearest_[i].medoid == position || nearest_[i].second_medoid == position)
+        bereft.push_back(i);
     }
     for (std::uint32_t m = position; m < position + count; ++m) {
       cpu::measure(table, {&medoids_[m], 1}, Heading::kFromLanes, &panel_[table.in_panel(first)],

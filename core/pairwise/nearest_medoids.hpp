@@ -27,7 +27,9 @@ class NearestMedoids {
   const Points& points() const { return *points_; }
   const std::vector<PointIndex>& medoids() const { return medoids_; }
   const TwoNearest& operator[](PointIndex point) const { return nearest_[point]; }
-  Loss loss_of(PointIndex point) const { return Loss{(*points_)[point].weight} * nearest_[point].nearest; }
+  Loss loss_of(PointIndex point) const {
+    return Loss{(*points_)[point].weight} * nearest_[point].nearest;
+  }
   Loss loss() const { return loss_; }
   /// The cost of a dissimilarity of 1.
   float cost_scale() const { return cost_scale_; }

@@ -15,6 +15,12 @@ constexpr double kLeastShareOfClass = 0.003;
 // So few values, if they repeat, are classes already.
 constexpr std::size_t kFewValues = 16;
 
+SampleView samples_for(const FitPlan& plan, const FitData& data) {
+  if (!plan.of_pixels) return data.features;
+  return plan.options.method == Method::kAffinity ? data.drawn.slice(0, plan.sample_size)
+                                                  : data.drawn;
+}
+
 class PairwiseFitter {
  public:
   PairwiseFitter(const FitPlan& plan, const FitData& data, Fit& fit)
@@ -23,9 +29,7 @@ class PairwiseFitter {
         data_(data),
         fit_(fit),
         course_(fit.pairwise.emplace()),
-        samples_(options_.method == Method::kAffinity && plan.of_pixels
-                     ? data.drawn.slice(0, plan.sample_size)
-                     : data.drawn),
+        samples_(samples_for(plan, data)),
         points_(samples_, data.measure, data.preferences) {
     course_.distinct = points_.size();
     const bool saw_all = !plan.of_pixels || samples_.count == data.space.statistics().count;
@@ -44,7 +48,8 @@ class PairwiseFitter {
     plan.max_iterations = options_.max_iterations.value_or(plan.max_iterations);
     MedoidFit found = geocluster::fit_medoids(points_, plan, data_.device, progress);
     fit_.restarts = found.restarts;
-    conclude(points_, found.medoids.points, found.medoids.converged, std::move(found.medoids.swaps));
+    conclude(points_, found.medoids.points, found.medoids.converged,
+             std::move(found.medoids.swaps));
   }
 
   void fit_affinity(const Progress& progress) {
@@ -54,7 +59,8 @@ class PairwiseFitter {
     PointSample sample = draw_points(points_, plan_.sample_size, Random(options_.seed).fork(2));
     add_preferred(sample);
     fit_.fitted_samples = plan_.sample_size;
-    propagate(points_.select(sample.chosen, sample.draws), weight_unit * mean_weight(points_), progress);
+    propagate(points_.select(sample.chosen, sample.draws), weight_unit * mean_weight(points_),
+              progress);
   }
 
  private:
@@ -72,11 +78,12 @@ class PairwiseFitter {
   std::vector<PointIndex> given_medoids() const {
     std::vector<PointIndex> medoids;
     for (std::size_t j = 0; plan_.given_centers && j < plan_.given_centers->size(); ++j) {
-      const std::vector<double> distances = own_distances(
-          samples_, std::vector(samples_.count, static_cast<Label>(j)), *plan_.given_centers,
-          data_.measure.weights);
-      const PointIndex nearest = std::ranges::min(
-          points_.indices(), {}, [&](PointIndex point) { return distances[points_[point].sample]; });
+      const std::vector<double> distances =
+          own_distances(samples_, std::vector(samples_.count, static_cast<Label>(j)),
+                        *plan_.given_centers, data_.measure.weights);
+      const PointIndex nearest = std::ranges::min(points_.indices(), {}, [&](PointIndex point) {
+        return distances[points_[point].sample];
+      });
       if (std::ranges::count(medoids, nearest) == 0) medoids.push_back(nearest);
     }
     return medoids;
@@ -104,7 +111,8 @@ class PairwiseFitter {
     if (fit_.k >= points.size()) return 0;
     const MedoidPlan plan{.k = fit_.k, .seed = options_.seed, .restarts = 1};
     const NearestMedoids nearest(points, rough_medoids(points, plan, progress).medoids.points);
-    return -static_cast<double>(nearest.loss()) / nearest.cost_scale() / static_cast<double>(fit_.k);
+    return -static_cast<double>(nearest.loss()) / nearest.cost_scale() /
+           static_cast<double>(fit_.k);
   }
 
   double usual_preference(const Points& points, const Affinity& affinity,
@@ -138,7 +146,8 @@ class PairwiseFitter {
                                  ? *options_.affinity.preference
                                  : usual_preference(points, affinity, progress) * unit;
       }
-      for (PointIndex i = 0; i < points.size(); ++i) preferences[i] = preference_of(points[i]) / unit;
+      for (PointIndex i = 0; i < points.size(); ++i)
+        preferences[i] = preference_of(points[i]) / unit;
       exemplars = affinity.run(preferences, progress);
     }
     if (exemplars.points.size() > kMaxClusters) {

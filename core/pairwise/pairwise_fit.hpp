@@ -4,7 +4,7 @@
 
 namespace geocluster {
 
-/// Fits k-medoids or affinity propagation to the drawn samples. `fit.k` is the wanted count, or 0.
+/// Fits k-medoids or affinity propagation. `fit.k` is the wanted count, or 0.
 void fit_pairwise(const FitPlan& plan, const FitData& data, Fit& fit, const Progress& progress);
 
 }  // namespace geocluster

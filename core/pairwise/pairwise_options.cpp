@@ -5,10 +5,10 @@ namespace geocluster {
 OptionTable declare_options(MedoidOptions& options) {
   return {{.name = "algorithm",
            .placeholder = "NAME",
-           .help = "fasterpam swaps as soon as that gains. pam is BUILD and then the best swap each "
-                   "time, as in R; it is slower, and no better.",
-           .value = bind::choice(options.algorithm,
-                                 {kMedoidAlgorithmNames.begin(), kMedoidAlgorithmNames.end()})}};
+           .help =
+               "fasterpam swaps as soon as that gains. pam is BUILD and then the best swap each "
+               "time, as in R; it is slower, and no better.",
+           .value = bind::choice(options.algorithm, kMedoidAlgorithmNames)}};
 }
 
 OptionTable declare_options(AffinityOptions& options) {

@@ -93,7 +93,8 @@ Points::Points(const SampleView& samples, const Measure& measure, std::span<cons
     for (std::size_t b = 0; b < bands_; ++b) {
       const double factor = axes[b].factor * scale;
       for (std::size_t i = 0; i < samples.count; ++i) {
-        rows_[i * stride_ + b] = static_cast<float>((samples.band<T>(b)[i] - axes[b].origin) * factor);
+        rows_[i * stride_ + b] =
+            static_cast<float>((samples.band<T>(b)[i] - axes[b].origin) * factor);
       }
       if (!measure.categorical.empty() && measure.categorical[b]) {
         caps_[b] = static_cast<float>(axes[b].extent * scale);
@@ -146,7 +147,7 @@ std::vector<PointIndex> Points::indices() const {
 PointTable Points::table() const {
   return {.form = form_,
           .bands = static_cast<int>(bands_),
-          .stride = static_cast<int>(stride_),
+          .stride = static_cast<std::uint32_t>(stride_),
           .rows = rows_.data(),
           .caps = caps_.data(),
           .lookup = lookup_ ? lookup_->values.data() : nullptr,

@@ -35,8 +35,8 @@ class Points {
     std::uint32_t weight;   ///< Theirs together.
   };
 
-  /// In the order of the samples. Of equal ones, the first of the highest `priority` stands for all.
-  /// Throws Error if one lies so far out that the rest cannot be told apart.
+  /// In the order of the samples. Of equal ones, the first of the highest `priority` stands for
+  /// all. Throws Error if one lies so far out that the rest cannot be told apart.
   Points(const SampleView& samples, const Measure& measure, std::span<const double> priority = {});
 
   static std::size_t bytes_needed(std::size_t samples, std::size_t bands);
@@ -59,7 +59,8 @@ class Points {
   std::vector<float> panel_of(std::span<const PointIndex> points) const;
 
   /// Some of them in that order, with these `draws` as repeats and weights, if any are given.
-  Points select(std::span<const PointIndex> points, std::span<const std::uint32_t> draws = {}) const;
+  Points select(std::span<const PointIndex> points,
+                std::span<const std::uint32_t> draws = {}) const;
 
  private:
   Points() = default;

@@ -27,14 +27,18 @@ class Ranking {
     for (PointIndex i = 0; i < points.size(); ++i) high_[0] -= points[i].repeats;
   }
 
-  std::uint64_t pairs() const { return std::accumulate(high_.begin(), high_.end(), std::uint64_t{0}); }
+  std::uint64_t pairs() const {
+    return std::accumulate(high_.begin(), high_.end(), std::uint64_t{0});
+  }
   std::uint64_t zeros() const { return high_[0]; }
 
   /// From 0. Between two ranks it is interpolated.
   double at(double rank) const {
     const double below = std::floor(rank);
     const double low = at_whole(static_cast<std::uint64_t>(below));
-    return rank == below ? low : std::lerp(low, at_whole(static_cast<std::uint64_t>(below) + 1), rank - below);
+    return rank == below
+               ? low
+               : std::lerp(low, at_whole(static_cast<std::uint64_t>(below) + 1), rank - below);
   }
 
  private:
@@ -89,7 +93,8 @@ double similarity_quantile(const Points& points, double quantile, Random random,
                            const Progress& progress) {
   if (points.size() > kMostInQuantile) {
     const PointSample sample = draw_points(points, kMostInQuantile, random);
-    return similarity_quantile(points.select(sample.chosen, sample.draws), quantile, random, progress);
+    return similarity_quantile(points.select(sample.chosen, sample.draws), quantile, random,
+                               progress);
   }
   const Ranking ranking(points, progress);
   if (ranking.zeros() == ranking.pairs()) return 0;
@@ -116,7 +121,9 @@ PreferenceSearch search_preference(const Affinity& affinity, const Points& point
                                        progress.part(share_before(run), share_before(run + 1)));
     const double ratio = static_cast<double>(exemplars.points.size()) / static_cast<double>(k);
     (ratio > 1 ? cheap : dear) = price;
-    const auto rank = [&](const Exemplars& found) { return std::pair(miss(found), !found.converged); };
+    const auto rank = [&](const Exemplars& found) {
+      return std::pair(miss(found), !found.converged);
+    };
     if (run == 0 || rank(exemplars) < rank(best.exemplars)) best = {-price, std::move(exemplars)};
     best.runs = run + 1;
     if (miss(best.exemplars) <= k / 50 || dear < 1.002 * cheap) break;

@@ -20,11 +20,11 @@ SwapScorer::SwapScorer(const Points& points, std::size_t k, std::unique_ptr<Pair
   table_.points = points.table_in(*engine_);
   const auto bands = static_cast<std::size_t>(table_.points.bands);
   const std::size_t most_runs = k + points.size() / run_length_ + 1;
-  const std::size_t affordable = engine_->scratch_bytes() /
-                                 (most_runs * sizeof(RunLoss) + bands * sizeof(float));
+  const std::size_t affordable =
+      engine_->scratch_bytes() / (most_runs * sizeof(RunLoss) + bands * sizeof(float));
   largest_batch_ = round_up(std::clamp<std::size_t>(affordable, 1, points.size()), kLanePadding);
-  least_batch_ =
-      std::min(largest_batch_, round_up(divide_up(engine_->least_pairs(), points.size()), kTilePoints));
+  least_batch_ = std::min(largest_batch_,
+                          round_up(divide_up(engine_->least_pairs(), points.size()), kTilePoints));
 
   table_.demands = engine_->allocate<Demand>(points.size() + k * kAtOnce);
   table_.runs = engine_->allocate<DemandRun>(most_runs);

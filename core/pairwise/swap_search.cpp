@@ -97,7 +97,8 @@ Medoids SwapSearch::swap_eagerly(std::span<const PointIndex> order, std::size_t 
       result.swaps.back() += 1 + (settles ? total(settle(kUnlimited).swaps) : 0);
       since_swap = 0;
     }
-    if (settles) progress_.report_step((result.swaps.size() - 1) * order.size() + next, order.size());
+    if (settles)
+      progress_.report_step((result.swaps.size() - 1) * order.size() + next, order.size());
     next %= order.size();
   }
   result.converged = since_swap == order.size();

@@ -58,7 +58,8 @@ TiledPoints::TiledPoints(const Points& original, const Progress& progress)
                  Heading::kToLanes, panel.data(), least);
     const std::span own = std::span(neighbors).subspan(tile * tiles, tiles);
     for (std::uint32_t t = 0; t < tiles; ++t) {
-      own[t] = {std::ranges::min(std::span(least).subspan(std::size_t{t} * kTilePoints, kTilePoints)), t};
+      own[t] = {
+          std::ranges::min(std::span(least).subspan(std::size_t{t} * kTilePoints, kTilePoints)), t};
     }
     std::ranges::sort(own, {}, [tile](const Neighbor& neighbor) {
       return std::tuple(neighbor.least, neighbor.tile != tile, neighbor.tile);

@@ -12,12 +12,46 @@
 #include "geocluster/plugin/cli/file_arguments.hpp"
 #include "geocluster/plugin/cli/gdal_arguments.hpp"
 #include "geocluster/plugin/cli/usage.hpp"
+#include "geocluster/plugin/jobs/classify.hpp"
+#include "geocluster/plugin/jobs/cluster_features.hpp"
 
 namespace geocluster::cli {
 namespace {
 
-constexpr const char* kClassifySummary = "Cluster the pixels of rasters, and write a class map.";
 constexpr int kHelpColumn = 32;
+
+/// A command, with options of its own.
+struct Subcommand {
+  std::string name;
+  std::string summary;
+  std::string files_help;
+  std::shared_ptr<JobOptions> options{};
+  OptionGroups groups{};
+  std::function<void(std::vector<std::string>)> take_files{};
+  std::function<Notes(const Progress&)> run{};
+};
+
+template <typename Options, typename JobReport>
+Subcommand running(JobReport (*job)(const Options&, const Progress&), Subcommand command) {
+  const auto options = std::make_shared<Options>();
+  command.options = options;
+  command.groups = declare_options(*options);
+  command.take_files = [options](auto files) { take_files(std::move(files), *options); };
+  command.run = [options, job](const Progress& progress) { return job(*options, progress).notes; };
+  return command;
+}
+
+std::vector<Subcommand> subcommands() {
+  return {
+      running(classify, {"classify", "Cluster the pixels of rasters, and write a class map.",
+                         "INPUT... OUTPUT. The inputs are stacked as bands: rasters, folders\n"
+                         "of band files, and Sentinel-2 or Landsat products."}),
+      running(
+          cluster_features,
+          {"features",
+           "Cluster the features of a vector layer or table, and write them with their clusters.",
+           "INPUT OUTPUT. The input is any vector file, or a CSV."})};
+}
 
 void add_option(CLI::App& command, const Option& option, const std::string& group) {
   const std::string help = help_text(option, 100 - kHelpColumn);
@@ -37,19 +71,38 @@ void add_option(CLI::App& command, const Option& option, const std::string& grou
                                                     : CLI::MultiOptionPolicy::TakeLast);
 }
 
-void refuse_leftovers(const std::vector<std::string>& leftovers) {
-  for (const std::string& word : leftovers) {
+void refuse_leftovers(const CLI::App& command) {
+  for (const std::string& word : command.remaining()) {
     if (word.starts_with('-') && word != "--") {
-      throw UsageError(fmt::format("unknown option {}; see geocluster classify --help", word));
+      throw UsageError(
+          fmt::format("unknown option {}; see geocluster {} --help", word, command.get_name()));
     }
   }
+}
+
+CLI::App& add_command(CLI::App& program, const Subcommand& own, std::vector<std::string>& files) {
+  CLI::App& command = *program.add_subcommand(own.name, own.summary)->allow_extras();
+  command.add_option("FILES", files, own.files_help)->type_name("");
+  command.add_option("-i,--input", own.options->inputs, "An input.")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command.add_option("-o,--output", own.options->output, "The file to write.")->type_name("FILE");
+  for (const OptionGroup& group : own.groups) {
+    for (const Option& option : group.options) add_option(command, option, group.title);
+  }
+  return command;
 }
 
 }  // namespace
 
 std::optional<Command> parse_command_line(const std::vector<std::string>& arguments) {
   Command command;
-  std::vector<OptionGroup> groups = declare_options(command.options);
+  std::vector<Subcommand> all = subcommands();
+  const auto first_word = std::ranges::find_first_of(arguments, all, {}, {}, &Subcommand::name);
+  Subcommand& chosen = first_word == arguments.end()
+                           ? all.front()
+                           : *std::ranges::find(all, *first_word, &Subcommand::name);
+  OptionGroups& groups = chosen.groups;
   groups.push_back({"Messages",
                     {{.name = "quiet",
                       .aliases = {"-q"},
@@ -63,32 +116,24 @@ std::optional<Command> parse_command_line(const std::vector<std::string>& argume
     return std::nullopt;
   }
   if (asked("--json-usage")) {
-    std::cout << json_usage("classify", kClassifySummary, groups) << '\n';
+    std::cout << json_usage(chosen.name, chosen.summary, groups) << '\n';
     return std::nullopt;
   }
   std::optional<std::vector<std::string>> words = apply_gdal_conventions(arguments, groups);
   if (!words) return std::nullopt;
 
-  CLI::App program("Unsupervised classification of satellite imagery.", "geocluster");
+  CLI::App program("Unsupervised classification of satellite imagery and vector features.",
+                   "geocluster");
   program.footer(
       "--version shows the version. --json-usage describes the options as JSON.\n"
       "GDAL's --config, --optfile, --debug and --formats work too.");
   program.get_formatter()->column_width(kHelpColumn);
-  CLI::App& classify = *program.add_subcommand("classify", kClassifySummary)->allow_extras();
   std::vector<std::string> files;
-  classify
-      .add_option("FILES", files,
-                  "INPUT... OUTPUT. The inputs are stacked as bands: rasters, folders\n"
-                  "of band files, and Sentinel-2 or Landsat products.")
-      ->type_name("");
-  classify.add_option("-i,--input", command.options.inputs, "An input.")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-  classify.add_option("-o,--output", command.options.output, "The class map to write.")
-      ->type_name("FILE");
-  for (const OptionGroup& group : groups) {
-    for (const Option& option : group.options) add_option(classify, option, group.title);
+  const CLI::App& parsed = add_command(program, chosen, files);
+  for (const Subcommand& other : all) {
+    if (&other != &chosen) program.add_subcommand(other.name, other.summary);
   }
+  program.require_subcommand(0, 1);
 
   try {
     std::ranges::reverse(*words);  // CLI11 takes them from the back.
@@ -99,8 +144,9 @@ std::optional<Command> parse_command_line(const std::vector<std::string>& argume
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see geocluster --help", error.what()));
   }
-  refuse_leftovers(classify.remaining());
-  take_files(std::move(files), command.options);
+  refuse_leftovers(parsed);
+  chosen.take_files(std::move(files));
+  command.run = chosen.run;
   return command;
 }
 

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "geocluster/plugin/jobs/classify_options.hpp"
+#include "geocluster/core/progress.hpp"
+#include "geocluster/plugin/gdal/errors.hpp"
 
 namespace geocluster::cli {
 
 struct Command {
-  ClassifyOptions options;
+  std::function<Notes(const Progress&)> run;
   bool quiet = false;
 };
 

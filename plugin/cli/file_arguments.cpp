@@ -28,15 +28,29 @@ bool looks_like_an_input(const std::string& file, const std::vector<std::string>
                              band->GetCategoryNames() == nullptr);
 }
 
-}  // namespace
-
-void take_files(std::vector<std::string> files, ClassifyOptions& options) {
+/// Returns whether the output was the last of them.
+bool share_out(std::vector<std::string> files, JobOptions& options) {
   const bool output_is_last = options.output.empty() && !files.empty();
   if (output_is_last) {
     options.output = files.back();
     files.pop_back();
   }
   options.inputs.insert(options.inputs.end(), files.begin(), files.end());
+  return output_is_last;
+}
+
+}  // namespace
+
+void take_files(std::vector<std::string> files, FeaturesOptions& options) {
+  share_out(std::move(files), options);
+  if (options.inputs.size() != 1 || options.output.empty()) {
+    throw UsageError(
+        "expected geocluster features [options] INPUT OUTPUT; see geocluster features --help");
+  }
+}
+
+void take_files(std::vector<std::string> files, ClassifyOptions& options) {
+  const bool output_is_last = share_out(std::move(files), options);
   if (options.inputs.empty() || options.output.empty()) {
     throw UsageError(
         "expected geocluster classify [options] INPUT... OUTPUT; see geocluster --help");

@@ -75,7 +75,8 @@ std::optional<Arguments> apply_gdal_conventions(const Arguments& arguments,
   given.InsertString(0, "geocluster");
   char** list = given.List();
   const GdalErrors quiet("");
-  const int count = GDALGeneralCmdLineProcessor(given.size(), &list, GDAL_OF_RASTER);
+  const int count =
+      GDALGeneralCmdLineProcessor(given.size(), &list, GDAL_OF_RASTER | GDAL_OF_VECTOR);
   if (count < 0) throw UsageError(CPLGetLastErrorMsg());
   if (count == 0) return std::nullopt;
   const CPLStringList remaining(list);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "geocluster/plugin/jobs/classify_options.hpp"
+#include "geocluster/plugin/jobs/job_options.hpp"
 
 namespace geocluster::cli {
 

@@ -7,7 +7,6 @@
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/cli/command_line.hpp"
 #include "geocluster/plugin/cli/signals.hpp"
-#include "geocluster/plugin/jobs/classify.hpp"
 
 namespace geocluster::cli {
 namespace {
@@ -34,13 +33,13 @@ class Meter {
 void run(const Command& command) {
   catch_signals();
   Meter meter;
-  const Report report = classify(command.options, Progress([&](double fraction) {
-                                   if (!command.quiet) meter.show(fraction);
-                                   return !stop_requested();
-                                 }));
+  const Notes notes = command.run(Progress([&](double fraction) {
+    if (!command.quiet) meter.show(fraction);
+    return !stop_requested();
+  }));
   if (command.quiet) return;
   meter.show(1);
-  for (const std::string& note : report.notes) std::cerr << "geocluster: note: " << note << '\n';
+  for (const std::string& note : notes) std::cerr << "geocluster: note: " << note << '\n';
 }
 
 int fail(const char* message, int status) {

@@ -75,6 +75,20 @@ std::optional<GeoTransform> geotransform_of(GDALDataset& dataset) {
   return transform;
 }
 
+GDALDriver* driver_for_extension(const std::string& file, bool (*suits)(GDALDriver&)) {
+  const std::string extension = CPLGetExtension(file.c_str());
+  GDALDriverManager& manager = *GetGDALDriverManager();
+  for (int i = 0; i < manager.GetDriverCount(); ++i) {
+    GDALDriver& driver = *manager.GetDriver(i);
+    const std::string known(metadata(driver, GDAL_DMD_EXTENSIONS));
+    if (suits(driver) &&
+        CPLStringList(CSLTokenizeString(known.c_str())).FindString(extension.c_str()) >= 0) {
+      return &driver;
+    }
+  }
+  return nullptr;
+}
+
 bool has_driver(GDALDataset& dataset, std::string_view name) {
   return dataset.GetDriver() != nullptr && dataset.GetDriver()->GetDescription() == name;
 }

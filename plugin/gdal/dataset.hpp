@@ -52,6 +52,9 @@ std::size_t decoded_pixel_bytes(GDALDataset& dataset, std::size_t bands_wanted);
 
 std::optional<GeoTransform> geotransform_of(GDALDataset& dataset);
 
+/// The first that `suits` and knows the extension of `file`, or null.
+GDALDriver* driver_for_extension(const std::string& file, bool (*suits)(GDALDriver&));
+
 bool has_driver(GDALDataset& dataset, std::string_view name);
 
 /// The empty string if there is no such item.

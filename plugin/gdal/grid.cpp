@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "geocluster/core/error.hpp"
+
 namespace geocluster {
 namespace {
 
@@ -73,6 +75,14 @@ OGRSpatialReference parse_crs(const std::string& wkt) {
   OGRSpatialReference crs(wkt.c_str());
   crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   return crs;
+}
+
+OGRSpatialReference crs_named(const std::string& name, const std::string& option) {
+  const GdalErrors quiet("");
+  OGRSpatialReference crs;
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  if (crs.SetFromUserInput(name.c_str()) == OGRERR_NONE) return crs;
+  throw UsageError(option + " " + name + ": not a known coordinate system, such as EPSG:4326");
 }
 
 std::string to_wkt(const OGRSpatialReference& crs) {

@@ -52,6 +52,8 @@ Grid grid_of(GDALDataset& dataset);
 
 /// With longitude or easting first, as rasters have it.
 OGRSpatialReference parse_crs(const std::string& wkt);
+/// The same from any form that GDAL takes. Throws a UsageError that blames `option`.
+OGRSpatialReference crs_named(const std::string& name, const std::string& option);
 std::string to_wkt(const OGRSpatialReference& crs);
 bool is_geographic(const std::string& wkt);
 /// An unknown system counts as the same.

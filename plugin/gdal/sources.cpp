@@ -82,15 +82,13 @@ class SourceFinder {
  public:
   Sources find(GDALDataset& dataset) && {
     measure(dataset, 1);
-    add_files_within(dataset.GetDescription(), {}, sources_.files);
     visit(dataset, 1, 1);
     return std::move(sources_);
   }
 
  private:
   void visit(GDALDataset& dataset, std::size_t level, double step) {
-    const CPLStringList listed(dataset.GetFileList());
-    sources_.files.insert(listed.List(), listed.List() + listed.size());
+    sources_.files.merge(files_of(dataset, dataset.GetDescription()));
     if (!has_driver(dataset, "VRT")) {
       sources_.rasters.emplace_back(dataset.GetDescription());
       return;
@@ -137,6 +135,13 @@ class SourceFinder {
 };
 
 }  // namespace
+
+std::set<fs::path> files_of(GDALDataset& dataset, const std::string& name) {
+  const CPLStringList listed(dataset.GetFileList());
+  std::set<fs::path> files(listed.List(), listed.List() + listed.size());
+  add_files_within(name, {}, files);
+  return files;
+}
 
 Sources find_sources(GDALDataset& dataset) {
   const GdalErrors ignored("");

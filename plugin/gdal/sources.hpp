@@ -33,4 +33,7 @@ struct Sources {
 
 Sources find_sources(GDALDataset& dataset);
 
+/// The files of a dataset that was opened by `name`, with its sidecars and any archive.
+std::set<std::filesystem::path> files_of(GDALDataset& dataset, const std::string& name);
+
 }  // namespace geocluster

@@ -9,11 +9,10 @@
 #include <functional>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/plugin/gdal/geometry.hpp"
 
 namespace geocluster {
 namespace {
-
-using Geometry = std::unique_ptr<OGRGeometry>;
 
 OGRLayer& pick_layer(GDALDataset& dataset, const std::string& name) {
   std::vector<OGRLayer*> layers;
@@ -30,24 +29,6 @@ OGRLayer& pick_layer(GDALDataset& dataset, const std::string& name) {
   throw Error(fmt::format("the mask {} has the layers {}{}; choose one with --mask-layer",
                           dataset.GetDescription(), fmt::join(names, ", "),
                           name.empty() ? "" : ", but not " + name));
-}
-
-OGRPolygon rectangle(const Box& box) {
-  OGRLinearRing ring;
-  ring.addPoint(box.low.x, box.low.y);
-  ring.addPoint(box.high.x, box.low.y);
-  ring.addPoint(box.high.x, box.high.y);
-  ring.addPoint(box.low.x, box.high.y);
-  ring.closeRings();
-  OGRPolygon polygon;
-  polygon.addRing(&ring);
-  return polygon;
-}
-
-Box bounds_of(const OGRGeometry& geometry) {
-  OGREnvelope envelope;
-  geometry.getEnvelope(&envelope);
-  return {{envelope.MinX, envelope.MinY}, {envelope.MaxX, envelope.MaxY}};
 }
 
 /// Parts are taken one by one, so that where they overlap they do not cancel.

@@ -59,13 +59,8 @@ Box unwrapped(Box box, bool degrees) {
 }
 
 Box in_map_crs(const Box& box, const std::string& crs, const Grid& grid, const std::string& name) {
+  const OGRSpatialReference given = crs_named(crs, "--bbox-crs");
   const GdalErrors quiet("");
-  OGRSpatialReference given;
-  given.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  if (given.SetFromUserInput(crs.c_str()) != OGRERR_NONE) {
-    throw UsageError(
-        fmt::format("--bbox-crs {}: not a known coordinate system, such as EPSG:4326", crs));
-  }
   if (grid.crs.empty()) {
     throw Error(
         fmt::format("--bbox-crs: {} has no coordinate system; leave the option out, or assign one "

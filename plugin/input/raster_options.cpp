@@ -6,30 +6,6 @@
 
 namespace geocluster {
 
-OptionValue bind_words(std::vector<std::string>& target) {
-  return {.repeatable = true, .set = [&target](std::string_view text) {
-            for (const std::string& word : split(text, ',')) {
-              target.push_back(CPLString(word).Trim());
-            }
-          }};
-}
-
-OptionValue bind_name_values(std::vector<std::string>& target) {
-  const auto add = [&target](std::string_view text) {
-    const std::size_t before = target.size();
-    for (const std::string& piece : split(text, ',')) {
-      if (piece.find('=') != std::string::npos) {
-        target.push_back(piece);
-      } else if (target.size() > before) {
-        target.back() += "," + piece;
-      } else {
-        throw UsageError("expected NAME=VALUE");
-      }
-    }
-  };
-  return {.repeatable = true, .set = add};
-}
-
 OptionTable declare_options(RasterOptions& options) {
   const auto set_nodata = [&options](std::string_view text) {
     options.nodata_given = true;
@@ -45,11 +21,11 @@ OptionTable declare_options(RasterOptions& options) {
        .help =
            "Bands to use: numbers, counted from 1 through all inputs, names such as B04 or nir, "
            "or ranges such as 2-8. Default: all but alpha and quality bands.",
-       .value = bind_words(options.bands)},
+       .value = bind::words(options.bands)},
       {.name = "subdataset",
        .placeholder = "NAME[,NAME...]",
        .help = "Variables to stack from a netCDF or HDF file. Each time step is a band.",
-       .value = bind_words(options.subdatasets)},
+       .value = bind::words(options.subdatasets)},
       {.name = "nodata",
        .placeholder = "V|none",
        .help = "Stored value that marks missing data, in place of the declared nodata and of any "
@@ -59,7 +35,7 @@ OptionTable declare_options(RasterOptions& options) {
        .placeholder = "RULE",
        .help = "Leave a pixel out if any band is nodata, or only if all are. With all, the nodata "
                "value of the other pixels counts as a measurement.",
-       .value = bind::choice(options.nodata_rule, {"any", "all"})},
+       .value = bind::choice(options.nodata_rule, std::array{"any", "all"})},
       {.name = "mask",
        .placeholder = "FILE",
        .help = "Classify only inside these polygons, or where this raster is neither 0 nor nodata. "
@@ -76,7 +52,7 @@ OptionTable declare_options(RasterOptions& options) {
        .aliases = {"-oo", "--oo"},
        .placeholder = "NAME=VALUE",
        .help = "GDAL open option for the inputs.",
-       .value = bind_name_values(options.open_options)},
+       .value = bind::name_values(options.open_options)},
   };
 }
 

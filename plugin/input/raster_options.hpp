@@ -35,9 +35,4 @@ struct RasterOptions {
 /// All but the weights, the colours and the grid, which the help lists elsewhere.
 OptionTable declare_options(RasterOptions& options);
 
-/// Binds a repeatable option that takes words, alone or joined by commas.
-OptionValue bind_words(std::vector<std::string>& target);
-/// The same for GDAL's NAME=VALUE.
-OptionValue bind_name_values(std::vector<std::string>& target);
-
 }  // namespace geocluster

@@ -1,9 +1,6 @@
 #include "geocluster/plugin/jobs/classify.hpp"
 
 #include <fmt/format.h>
-#include <tbb/global_control.h>
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <optional>
@@ -12,26 +9,26 @@
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/input/centers_csv.hpp"
-#include "geocluster/plugin/jobs/job_outputs.hpp"
+#include "geocluster/plugin/jobs/job_steps.hpp"
 #include "geocluster/plugin/jobs/labeling.hpp"
 #include "geocluster/plugin/jobs/memory_plan.hpp"
-#include "geocluster/plugin/jobs/outcome_notes.hpp"
 #include "geocluster/plugin/jobs/stopwatch.hpp"
 #include "geocluster/plugin/jobs/streaming.hpp"
 #include "geocluster/plugin/jobs/training.hpp"
-#include "geocluster/plugin/jobs/usable_memory.hpp"
-#include "geocluster/plugin/model/model_file.hpp"
 #include "geocluster/plugin/output/raster_format.hpp"
 
 namespace geocluster {
 namespace {
 
-void require_covariances_fit(std::size_t classes, std::size_t bands, const std::string& option) {
-  if (bands <= kMaxCovarianceBands && classes * bands * bands <= kMaxCovarianceValues) return;
-  throw Error(
-      fmt::format("{} needs a covariance of {} bands for {} class(es); the limits are {} "
-                  "bands, and {} for classes x bands x bands; choose fewer with -b or -k",
-                  option, bands, classes, kMaxCovarianceBands, kMaxCovarianceValues));
+void require_suits_rasters(const ClassifyOptions& options, const Model& model) {
+  if (!options.confidence.empty() && model.rule.labeling != Labeling::kLikelihood) {
+    throw UsageError("--confidence needs --label likelihood");
+  }
+  if (model.location.kind != LocationKind::kNone || !model.preprocessing.categorical.empty()) {
+    throw Error(fmt::format(
+        "the model {} is of features' locations or categories; apply it with geocluster features",
+        options.model));
+  }
 }
 
 /// Empty if a model is given.
@@ -42,19 +39,7 @@ std::optional<FitPlan> plan_for(const ClassifyOptions& options, const RasterLayo
   if (!options.init_centers.empty()) given = read_centers_csv(options.init_centers, layout.units());
   FitPlan plan = plan_fit(options.fit, layout.size().pixels(), bands, std::move(given));
 
-  if (options.needs_covariances()) {
-    require_covariances_fit(plan.most_clusters, bands,
-                            options.save_model.empty() ? "--label likelihood" : "--save-model");
-  }
-  if (options.pca) {
-    require_covariances_fit(1, bands, "--pca");
-    if (*options.pca > static_cast<double>(bands)) {
-      throw Error(fmt::format("--pca {}: only {} band(s) are classified", *options.pca, bands));
-    }
-  }
-  if (options.metric == Metric::kAngle && bands < 2) {
-    throw Error("--metric angle needs two or more bands");
-  }
+  require_suitable(options, plan, bands);
   return plan;
 }
 
@@ -71,14 +56,14 @@ LabelTargets targets_of(const ClassifyOptions& options, const JobOutputs& output
 /// Reads, fits and labels. Fills in `report` as it goes.
 void write_rasters(const ClassifyOptions& options, std::optional<FitPlan> plan,
                    const Workload& work, const MemoryPlan& memory, const LabelTargets& targets,
-                   Report& report, const Progress& progress) {
+                   RasterReport& report, const Progress& progress) {
   Stopwatch stopwatch;
   const FutureDevice device = start_device(
       options.device, gpu_pays_off(report.input, work, memory.threads), options.gpu_memory);
   const CacheLimit cache(memory.gdal_cache_bytes, memory.open_sources);
   const RasterSource source(report.input, memory.shared_piece_bytes);
   if (plan) {
-    Training training(options, std::move(*plan), source, device, memory.kept_sample_bytes, report);
+    Training training(options, std::move(*plan), source, device, memory, report);
     training.read(progress.part(0, 0.55));
     report.seconds.read = stopwatch.lap();
     training.fit(progress.part(0.55, 0.85));
@@ -93,37 +78,31 @@ void write_rasters(const ClassifyOptions& options, std::optional<FitPlan> plan,
 
 }  // namespace
 
-Report classify(const ClassifyOptions& options, const Progress& progress) {
+RasterReport classify(const ClassifyOptions& options, const Progress& progress) {
   Stopwatch whole_job;
   require_consistent(options);
-  require_output_names(options);
+  const std::vector<NamedOutput> names =
+      name_outputs(options, {{"--distance", options.distance, {".tif", ".tiff"}},
+                             {"--confidence", options.confidence, {".tif", ".tiff"}}});
   const RasterFormat format(options.format, options.output, options.creation_options);
 
-  Report report;
-  report.inputs = options.inputs;
-  report.seed = options.fit.seed;
-  report.model_file = options.model;
-  const Model* saved =
-      options.model.empty() ? nullptr : &(report.model = read_model(options.model));
-  report.model.rule = label_rule(options, saved);
+  RasterReport report;
+  const Model* saved = begin_job(options, report);
+  require_suits_rasters(options, report.model);
   report.input = describe_rasters(options.inputs, options.raster, report.notes, saved, progress);
   // Outputs are claimed before the work, so that a refusal comes at once.
-  JobOutputs outputs(options, report.input.files);
+  JobOutputs outputs(options, names, report.input.files);
 
   std::optional<FitPlan> plan = plan_for(options, report.input);
   const Workload work =
       plan ? workload_of(options, report.model.rule, *plan, report.input.bands.size())
            : workload_of(options, report.model);
-  const std::size_t budget = options.memory.value_or(usable_memory() / 2);
-  const int threads =
-      options.threads ? static_cast<int>(*options.threads) : tbb::info::default_concurrency();
-  const MemoryPlan memory = plan_memory(budget, threads, report.input, work);
+  const std::size_t budget = options.memory_budget();
+  const MemoryPlan memory = plan_memory(budget, options.thread_count(), report.input, work);
   report.threads = memory.threads;
 
   const double map_share = format.is_native() ? 0.99 : 0.7;
-  const tbb::global_control thread_limit(tbb::global_control::max_allowed_parallelism,
-                                         static_cast<std::size_t>(memory.threads));
-  tbb::task_arena(memory.threads).execute([&] {
+  run_on_threads(memory.threads, [&] {
     const LabelTargets targets = targets_of(options, outputs, format.is_native());
     write_rasters(options, std::move(plan), work, memory, targets, report,
                   progress.part(0, map_share));
@@ -135,16 +114,9 @@ Report classify(const ClassifyOptions& options, const Progress& progress) {
     report.seconds.write += stopwatch.lap();
   });
 
-  if (const std::string& name = options.save_model; !name.empty()) {
-    write_model(report.model, outputs[name].file(), name);
-  }
   note_outcome(options, report);
   report.seconds.total = whole_job.lap();
-  if (const std::string& name = options.report; !name.empty()) {
-    write_report(report, outputs[name].file(), name);
-  }
-  progress.poll();
-  outputs.publish();
+  end_job(options, report.model, [&] { return to_json(report); }, outputs, progress);
   return report;
 }
 

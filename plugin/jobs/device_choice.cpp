@@ -19,18 +19,25 @@ constexpr double kCudaStopSeconds = 0.12;
 
 }  // namespace
 
-bool gpu_pays_off(const RasterLayout& layout, const Workload& work, int threads) {
-  const auto pixels = static_cast<double>(layout.size().pixels());
-  const std::size_t features = work.projected > 0 ? work.projected : layout.bands.size();
+bool gpu_pays_off(std::uint64_t positions, std::size_t bands, double decoded_bytes,
+                  const Workload& work, int threads) {
+  const std::size_t features = work.projected > 0 ? work.projected : bands;
   // Choosing the best score costs about four bands more, and tallying about eight centres more.
   const auto per_sample = static_cast<double>((work.clusters + 8) * (features + 4));
-  const double samples =
-      pixels * static_cast<double>(work.passes) + 20 * static_cast<double>(work.drawn);
+  const double samples = static_cast<double>(positions * work.passes + 20 * work.drawn);
 
-  const double on_cpu = samples * per_sample / (kMultiplyAddsPerThreadSecond * threads);
-  const double decoding = pixels * static_cast<double>(layout.decoded_pixel_bytes()) /
-                          (kDecodedBytesPerThreadSecond * threads);
+  const double on_cpu =
+      (samples * per_sample + work.pair_work) / (kMultiplyAddsPerThreadSecond * threads);
+  const double decoding = decoded_bytes / (kDecodedBytesPerThreadSecond * threads);
   return on_cpu > std::max(0.0, kCudaStartSeconds - decoding) + kCudaStopSeconds;
+}
+
+bool gpu_pays_off(const RasterLayout& layout, const Workload& work, int threads) {
+  const std::uint64_t pixels = layout.size().pixels();
+  return gpu_pays_off(
+      pixels, layout.bands.size(),
+      static_cast<double>(pixels) * static_cast<double>(layout.decoded_pixel_bytes()), work,
+      threads);
 }
 
 FutureDevice start_device(DeviceChoice choice, bool gpu_is_faster,

@@ -8,35 +8,22 @@
 #include "geocluster/plugin/output/sidecars.hpp"
 
 namespace geocluster {
-namespace {
 
 namespace fs = std::filesystem;
 
-struct Named {
-  std::string option;
-  std::string file;
-  std::vector<std::string> extensions;  ///< Empty if any will do.
-};
+std::vector<NamedOutput> name_outputs(const JobOptions& options, std::vector<NamedOutput> own) {
+  std::vector<NamedOutput> outputs{{"the output", options.output},
+                                   {"--report", options.report, {".json"}},
+                                   {"--save-model", options.save_model}};
+  std::ranges::move(own, std::back_inserter(outputs));
+  std::erase_if(outputs, [](const NamedOutput& output) { return output.file.empty(); });
 
-std::vector<Named> named_outputs(const ClassifyOptions& options) {
-  std::vector<Named> outputs{{"the output", options.output, {}},
-                             {"--report", options.report, {".json"}},
-                             {"--save-model", options.save_model, {}},
-                             {"--distance", options.distance, {".tif", ".tiff"}},
-                             {"--confidence", options.confidence, {".tif", ".tiff"}}};
-  std::erase_if(outputs, [](const Named& output) { return output.file.empty(); });
-  return outputs;
-}
-
-}  // namespace
-
-void require_output_names(const ClassifyOptions& options) {
   const auto normal = [](const fs::path& file) { return fs::absolute(file).lexically_normal(); };
   std::map<fs::path, std::string> taken;
   for (const fs::path& file : sidecars_of(options.output)) {
     taken[normal(file)] = "part of the output";
   }
-  for (const auto& [option, file, extensions] : named_outputs(options)) {
+  for (const auto& [option, file, extensions] : outputs) {
     const std::string extension = lower_case(fs::path(file).extension().string());
     if (!extensions.empty() && std::ranges::count(extensions, extension) == 0) {
       throw UsageError(
@@ -45,12 +32,14 @@ void require_output_names(const ClassifyOptions& options) {
     const auto [other, is_new] = taken.emplace(normal(file), option);
     if (!is_new) throw UsageError(fmt::format("{} {} is also {}", option, file, other->second));
   }
+  return outputs;
 }
 
-JobOutputs::JobOutputs(const ClassifyOptions& options, const std::set<fs::path>& inputs) {
+JobOutputs::JobOutputs(const JobOptions& options, const std::vector<NamedOutput>& outputs,
+                       const std::set<fs::path>& inputs) {
   std::vector<fs::path> kept(inputs.begin(), inputs.end());
   kept.insert(kept.end(), {options.init_centers, options.model});
-  for (const Named& output : named_outputs(options)) {
+  for (const NamedOutput& output : outputs) {
     outputs_.try_emplace(output.file, output.file, options.overwrite, kept);
   }
 }

@@ -4,21 +4,30 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
-#include "geocluster/plugin/jobs/classify_options.hpp"
+#include "geocluster/plugin/jobs/job_options.hpp"
 #include "geocluster/plugin/output/staged_output.hpp"
 
 namespace geocluster {
 
-/// Throws UsageError if an output's name does not suit its format, or is another output's too.
-void require_output_names(const ClassifyOptions& options);
+struct NamedOutput {
+  std::string option;
+  std::string file;                       ///< Empty if it is not wanted.
+  std::vector<std::string> extensions{};  ///< Empty if any will do.
+};
 
-/// Every output that the options name. They appear together or not at all.
+/// The outputs that every job has, and then its `own`. Throws UsageError if a name does not suit
+/// its format, or is another output's too.
+std::vector<NamedOutput> name_outputs(const JobOptions& options, std::vector<NamedOutput> own);
+
+/// A job's outputs. They appear together or not at all.
 class JobOutputs {
  public:
   /// Throws if one may not be written. `inputs` are never replaced, nor the other files that the
   /// options name.
-  JobOutputs(const ClassifyOptions& options, const std::set<std::filesystem::path>& inputs);
+  JobOutputs(const JobOptions& options, const std::vector<NamedOutput>& outputs,
+             const std::set<std::filesystem::path>& inputs);
 
   /// By the name that the options give it.
   const StagedOutput& operator[](const std::string& name) const { return outputs_.at(name); }

@@ -47,9 +47,10 @@ class Outputs {
     std::vector<Pixels> measures;
   };
 
-  Outputs(const LabelTargets& targets, const Labeler& labeler, Report& report)
+  Outputs(const LabelTargets& targets, const Labeler& labeler, RasterReport& report)
       : layout_(report.input),
         labeler_(labeler),
+        sums_lengths_(!report.model.sums_squares()),
         id_type_(class_type(report.model.largest_id())),
         map_(targets.map.file, targets.map.name, layout_.grid, id_type_, "class", report.notes),
         areas_(map_.dataset(), labeler.rejected() + 1U),
@@ -67,12 +68,19 @@ class Outputs {
     add(targets.confidence, "confidence", &Labeler::confidence);
   }
 
-  bool needs_samples() const { return !labeler_.keeps_nearest() || !measures_.empty(); }
+  bool needs_samples() const { return sums_lengths_ || refines(); }
 
   /// Thread-safe.
   Painted paint_window(std::size_t index, LabeledBlock block) {
     std::vector<double> squares;
-    if (needs_samples()) squares = labeler_.refine(block.samples.view(), block.labels);
+    if (sums_lengths_) {
+      squares = labeler_.find_nearest(block.samples.view(), block.labels);
+      ExactSum& sum = lengths_.local();
+      for (const double squared : squares) sum.add(labeler_.length(squared));
+    }
+    if (refines() && (!sums_lengths_ || labeler_.uses_likelihood())) {
+      squares = labeler_.refine(block.samples.view(), block.labels);
+    }
     const Window window = layout_.tiling[index];
     const int width = layout_.size().width;
     const Label* labels = block.labels.data();
@@ -103,12 +111,17 @@ class Outputs {
   }
 
   /// `nearest` counts the samples by their nearest centres.
-  void close(const std::vector<std::uint64_t>& nearest, Report& report) {
+  void close(const std::vector<std::uint64_t>& nearest, RasterReport& report) {
     const auto count = [&](std::size_t label) {
       std::uint64_t sum = 0;
       for (const std::vector<std::uint64_t>& counts : counts_) sum += counts[label];
       return sum;
     };
+    if (sums_lengths_) {
+      ExactSum sum;
+      for (const ExactSum& part : lengths_) sum += part;
+      report.distance_sum = sum.value();
+    }
     report.rejected = count(labeler_.rejected());
     for (LegendEntry& entry : report.classes) {
       entry.count = labeler_.keeps_nearest() ? nearest[entry.cluster] : count(entry.cluster);
@@ -127,8 +140,11 @@ class Outputs {
  private:
   using Measure = double (Labeler::*)(double, Label) const;
 
+  bool refines() const { return !labeler_.keeps_nearest() || !measures_.empty(); }
+
   const RasterLayout& layout_;
   const Labeler& labeler_;
+  bool sums_lengths_;         ///< Back ends sum only squares.
   std::vector<ClassId> ids_;  ///< Of each label.
   SampleType id_type_;
   TiledRaster map_;
@@ -136,11 +152,12 @@ class Outputs {
   std::list<TiledRaster> rasters_;  ///< Of each measure.
   ClassAreas areas_;
   tbb::enumerable_thread_specific<std::vector<std::uint64_t>> counts_;
+  tbb::enumerable_thread_specific<ExactSum> lengths_;
 };
 
 }  // namespace
 
-void label_raster(Assigner& assigner, const LabelTargets& targets, Report& report,
+void label_raster(Assigner& assigner, const LabelTargets& targets, RasterReport& report,
                   const Progress& progress) {
   Stopwatch stopwatch;
   const Features features(report.model.preprocessing, report.input.units());
@@ -168,7 +185,7 @@ void label_raster(Assigner& assigner, const LabelTargets& targets, Report& repor
                              tbb::make_filter<Outputs::Painted, void>(serial_in_order, write));
 
   const Assigner::Totals totals = assigner.finish();
-  report.objective = totals.squared_error * features.distance_unit();
+  report.distance_sum = totals.squared_error * features.distance_unit();
   report.seconds.label = stopwatch.lap();
   outputs.close(totals.counts, report);
   report.seconds.write = stopwatch.lap();

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "geocluster/plugin/jobs/assigner.hpp"
-#include "geocluster/plugin/jobs/report.hpp"
+#include "geocluster/plugin/jobs/raster_report.hpp"
 
 namespace geocluster {
 
@@ -23,7 +23,7 @@ struct LabelTargets {
 
 /// Labels every window in parallel by the report's model, and writes them in order. Gives the
 /// report its classes, objective and timings.
-void label_raster(Assigner& assigner, const LabelTargets& targets, Report& report,
+void label_raster(Assigner& assigner, const LabelTargets& targets, RasterReport& report,
                   const Progress& progress);
 
 }  // namespace geocluster

@@ -47,7 +47,8 @@ std::size_t working_bytes(const RasterLayout& layout, const Workload& work) {
 std::size_t shared_bytes(const RasterLayout& layout, const Workload& work) {
   const std::size_t bands = layout.bands.size();
   const std::size_t sample = Reservoir::bytes_needed(layout.type, bands, work.drawn) +
-                             work.drawn * work.projected * sizeof(float);
+                             work.drawn * work.projected * sizeof(float) +
+                             Points::bytes_needed(work.points, bands);
   const std::size_t model =
       work.clusters * ((bands + 8) * kTableCellBytes +
                        (work.restarts + work.candidates) * bands * sizeof(double)) +
@@ -66,7 +67,7 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
   const std::size_t available = budget + kOwnBytes;
   const ReadingMemory reading = reading_memory(layout);
   std::size_t per_thread = reading.bytes + working_bytes(layout, work);
-  const std::size_t shared = shared_bytes(layout, work);
+  std::size_t shared = shared_bytes(layout, work);
 
   if (shared + per_thread > available) {
     const auto megabytes = [](std::size_t bytes) { return divide_up(bytes, kMebibyte); };
@@ -84,6 +85,11 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
   const std::size_t more_cache =
       std::min(reading.more_cache_bytes, available - shared - per_thread);
   per_thread += more_cache;
+  const std::size_t spare = available - shared - per_thread;
+  const std::size_t for_threads =
+      std::min(spare / 4, 2 * static_cast<std::size_t>(threads) * per_thread);
+  const std::size_t messages = std::min(work.message_bytes, spare - for_threads);
+  shared += messages;
   // Threads leave an eighth, which holds the indices of a scene that stays on a GPU.
   const std::size_t affordable = std::clamp<std::size_t>((available - shared) / 8 * 7 / per_thread,
                                                          1, static_cast<std::size_t>(threads));
@@ -96,6 +102,7 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
           .gdal_cache_bytes = cache_bytes > 0 ? cache_bytes + kMebibyte : 0,
           .open_sources = std::min(affordable * reading.open_sources, most_open),
           .shared_piece_bytes = pieces,
+          .message_bytes = messages,
           .kept_sample_bytes = left - pieces};
 }
 

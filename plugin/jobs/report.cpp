@@ -1,24 +1,9 @@
 #include "geocluster/plugin/jobs/report.hpp"
 
-#include "geocluster/plugin/gdal/text_file.hpp"
+#include "geocluster/plugin/model/colors.hpp"
 
 namespace geocluster {
 namespace {
-
-Json bands_of(const Report& report) {
-  Json bands = Json::array();
-  for (const FeatureBand& band : report.input.bands) {
-    bands.push_back({{"band", band.number},
-                     {"file", band.file},
-                     {"name", band.name},
-                     {"role", band.role},
-                     {"description", band.description},
-                     {"scale", band.units.scale},
-                     {"offset", band.units.offset},
-                     {"weight", report.model.preprocessing.weights[bands.size()]}});
-  }
-  return bands;
-}
 
 Json classes_of(const Report& report) {
   Json classes = Json::array();
@@ -59,7 +44,7 @@ Json to_json(const IsodataEvent& event, const char* stage, const Report& report)
   if (event.kind == IsodataEvent::Kind::kSplit) {
     json["deviation"] = event.length * report.length_unit;
     if (report.variance_shares.empty()) {
-      json["band"] = report.input.bands[event.band].number;
+      json["band"] = report.model.bands[event.band].number;
     } else {
       json["component"] = event.band + 1;
     }
@@ -86,59 +71,60 @@ Json to_json(const IsodataCourse& course, const Report& report) {
           {"events", events}};
 }
 
-Json to_json(const Report& report) {
-  const Model& model = report.model;
-  const Fit& fit = report.fit;
-  const bool fitted = report.model_file.empty();
-  const bool cut_short = fit.isodata && fit.isodata->cut_short;
-  const DroppedPixels& dropped = report.dropped;
-  const StageSeconds& seconds = report.seconds;
-  return {{"version", GEOCLUSTER_VERSION},
-          {"inputs", report.inputs},
-          {"model", fitted ? Json() : Json(report.model_file)},
-          {"method", name_of(model.method, kMethodNames)},
-          {"device", report.device},
-          {"threads", report.threads},
-          {"seed", report.seed},
-          {"bands", bands_of(report)},
-          {"scale", name_of(model.preprocessing.scale(), kScaleNames)},
-          {"metric", name_of(model.preprocessing.metric, kMetricNames)},
-          {"pca_variance", report.variance_shares},
-          {"labeling", name_of(model.rule.labeling, kLabelingNames)},
-          {"pixels", report.input.size().pixels()},
-          {"samples", report.samples},
-          {"dropped",
-           {{"mask", dropped.mask},
-            {"nodata", dropped.nodata},
-            {"fill", dropped.fill},
-            {"clouds", dropped.clouds}}},
-          {"partly_nodata", dropped.partial},
-          {"rejected", report.rejected},
-          {"k", fitted ? fit.k : model.classes.size()},
-          {"candidates", candidates_of(report)},
-          {"elbow", fit.candidates.empty() ? Json() : Json(elbow_of(fit.candidates).k)},
-          {"fitted_samples", fit.fitted_samples},
-          {"restarts", fit.restarts},
-          {"iterations", fit.last_stage.changes.size()},
-          {"converged", !fitted || (fit.last_stage.converged && !cut_short)},
-          {"changes", fit.last_stage.changes},
-          {"isodata", fit.isodata ? to_json(*fit.isodata, report) : Json()},
-          {"objective", report.objective},
-          {"classes", classes_of(report)},
-          {"notes", report.notes},
-          {"seconds",
-           {{"read", seconds.read},
-            {"fit", seconds.fit},
-            {"label", seconds.label},
-            {"write", seconds.write},
-            {"total", seconds.total}}}};
+Json to_json(const PairwiseCourse& course) {
+  return {{"fit", course.is_exact ? "exact" : "sampled"},
+          {"distinct", course.distinct},
+          {"sample", course.is_exact ? Json() : Json(course.sample_size)},
+          {"preference", or_null(course.preference)}};
+}
+
+double objective_of(const Report& report) {
+  if (report.model.method != Method::kAffinity) return report.distance_sum;
+  return (report.fit.pairwise ? report.fit.pairwise->preference_sum : 0) - report.distance_sum;
 }
 
 }  // namespace
 
-void write_report(const Report& report, const std::filesystem::path& file,
-                  const std::string& name) {
-  write_json(to_json(report), file, name);
+Json to_json(const Report& report, const Json& own) {
+  const Model& model = report.model;
+  const Fit& fit = report.fit;
+  const bool fitted = report.model_file.empty();
+  const bool cut_short = fit.isodata && fit.isodata->cut_short;
+  const StageSeconds& seconds = report.seconds;
+  Json json{{"version", GEOCLUSTER_VERSION},
+            {"inputs", report.inputs},
+            {"model", fitted ? Json() : Json(report.model_file)},
+            {"method", name_of(model.method, kMethodNames)},
+            {"device", report.device},
+            {"threads", report.threads},
+            {"seed", report.seed},
+            {"scale", name_of(model.preprocessing.scale(), kScaleNames)},
+            {"metric", name_of(model.preprocessing.metric, kMetricNames)},
+            {"pca_variance", report.variance_shares},
+            {"labeling", name_of(model.rule.labeling, kLabelingNames)}};
+  json.update(own);
+  json.update(Json{{"samples", report.samples},
+                   {"rejected", report.rejected},
+                   {"k", fit.k > 0 ? fit.k : model.classes.size()},
+                   {"candidates", candidates_of(report)},
+                   {"elbow", fit.candidates.empty() ? Json() : Json(elbow_of(fit.candidates).k)},
+                   {"fitted_samples", fit.fitted_samples},
+                   {"restarts", fit.restarts},
+                   {"iterations", fit.last_stage.changes.size()},
+                   {"converged", !fitted || (fit.last_stage.converged && !cut_short)},
+                   {"changes", fit.last_stage.changes},
+                   {"isodata", fit.isodata ? to_json(*fit.isodata, report) : Json()},
+                   {"pairwise", fit.pairwise ? to_json(*fit.pairwise) : Json()},
+                   {"objective", objective_of(report)},
+                   {"classes", classes_of(report)},
+                   {"notes", report.notes},
+                   {"seconds",
+                    {{"read", seconds.read},
+                     {"fit", seconds.fit},
+                     {"label", seconds.label},
+                     {"write", seconds.write},
+                     {"total", seconds.total}}}});
+  return json;
 }
 
 }  // namespace geocluster

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "geocluster/core/fit.hpp"
-#include "geocluster/plugin/input/raster_layout.hpp"
-#include "geocluster/plugin/input/validity.hpp"
+#include "geocluster/plugin/gdal/errors.hpp"
+#include "geocluster/plugin/gdal/text_file.hpp"
 #include "geocluster/plugin/output/legend.hpp"
 
 namespace geocluster {
@@ -20,10 +19,9 @@ struct StageSeconds {
   double total = 0;
 };
 
-/// What a classification found, and how.
+/// What a job found, and how.
 struct Report {
   std::vector<std::string> inputs;
-  RasterLayout input;
   std::string device;
   int threads = 0;
   std::uint64_t seed = 0;
@@ -31,19 +29,18 @@ struct Report {
   Model model;
   std::string model_file;  ///< If the model was read from one, there was no fit.
   Fit fit;
-  double length_unit = 1;               ///< See FitData.
+  double length_unit = 1;               ///< See Measure.
   std::vector<double> variance_shares;  ///< Of the principal components.
 
   std::uint64_t samples = 0;
-  DroppedPixels dropped;
   std::uint64_t rejected = 0;
-  double objective = 0;
+  double distance_sum = 0;  ///< To the nearest centres, squared if the method squares them.
   Legend classes;
   Notes notes;
   StageSeconds seconds;
 };
 
-/// Writes JSON to `file`. Messages call it `name`.
-void write_report(const Report& report, const std::filesystem::path& file, const std::string& name);
+/// With the job's `own` fields after those that say what ran.
+Json to_json(const Report& report, const Json& own);
 
 }  // namespace geocluster

@@ -13,7 +13,7 @@
 
 namespace geocluster {
 
-Streaming::Streaming(const RasterSource& source, FutureDevice device, Report& report)
+Streaming::Streaming(const RasterSource& source, FutureDevice device, RasterReport& report)
     : source_(source),
       device_(std::move(device)),
       report_(report),

@@ -4,7 +4,7 @@
 
 #include "geocluster/plugin/input/raster_source.hpp"
 #include "geocluster/plugin/jobs/assigner.hpp"
-#include "geocluster/plugin/jobs/report.hpp"
+#include "geocluster/plugin/jobs/raster_report.hpp"
 
 namespace geocluster {
 
@@ -12,7 +12,7 @@ namespace geocluster {
 class Streaming final : public Assigner {
  public:
   /// The references must outlive it. finish() adds to `report`.
-  Streaming(const RasterSource& source, FutureDevice device, Report& report);
+  Streaming(const RasterSource& source, FutureDevice device, RasterReport& report);
 
   LabeledBlock assign(std::size_t window, bool with_samples) override;
   Totals finish() override;
@@ -22,7 +22,7 @@ class Streaming final : public Assigner {
 
   const RasterSource& source_;
   FutureDevice device_;
-  Report& report_;
+  RasterReport& report_;
   Features features_;
   Centers centers_;
 

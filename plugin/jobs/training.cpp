@@ -6,6 +6,7 @@
 
 #include "geocluster/core/cpu/cpu_device.hpp"
 #include "geocluster/core/labeler.hpp"
+#include "geocluster/plugin/jobs/job_steps.hpp"
 #include "geocluster/plugin/model/pca.hpp"
 
 namespace geocluster {
@@ -23,16 +24,17 @@ std::size_t bytes_for_features(const ClassifyOptions& options, const RasterLayou
 }  // namespace
 
 Training::Training(const ClassifyOptions& options, FitPlan plan, const RasterSource& source,
-                   const FutureDevice& device, std::size_t kept_bytes, Report& report)
+                   const FutureDevice& device, const MemoryPlan& memory, RasterReport& report)
     : options_(options),
       plan_(std::move(plan)),
       given_(plan_.given_centers.value_or(Centers())),
       source_(source),
       device_(device),
       report_(report),
-      feature_bytes_(bytes_for_features(options, source.layout(), kept_bytes)),
+      message_bytes_(memory.message_bytes),
+      feature_bytes_(bytes_for_features(options, source.layout(), memory.kept_sample_bytes)),
       stored_(source, options.projects() ? already_started(cpu::make_device()) : device,
-              kept_bytes - feature_bytes_) {}
+              memory.kept_sample_bytes - feature_bytes_) {}
 
 void Training::read(const Progress& progress) {
   survey_ = survey_raster(source_, plan_, stored_, progress);
@@ -42,11 +44,9 @@ void Training::read(const Progress& progress) {
 
 Preprocessing Training::choose_preprocessing() {
   const RasterLayout& layout = source_.layout();
-  Preprocessing steps{
-      .weights = {},
-      .deviations = choose_deviations(options_.scale, survey_.statistics, layout.units()),
-      .metric = options_.metric};
-  for (const FeatureBand& band : layout.bands) steps.weights.push_back(band.weight);
+  Preprocessing steps =
+      choose_scaling(options_.scale, options_.metric(), survey_.statistics, layout.units());
+  std::ranges::transform(layout.bands, steps.weights.begin(), &FeatureBand::weight);
   if (options_.pca) {
     require_within_limits(layout, survey_.statistics, kLargestForComponents);
     report_.variance_shares = add_principal_axes(
@@ -69,27 +69,7 @@ void Training::prepare(const Progress& progress) {
   space_ = std::make_unique<SampleSpace>(features.space(
       SampleType::kFloat32, projected_->load(features.weights().size(), project, progress)));
   survey_.sample = features.project(survey_.sample.view());
-  if (plan_.given_centers) {
-    plan_.given_centers = Centers(features.weights().size());
-    for (std::size_t j = 0; j < given_.size(); ++j) {
-      plan_.given_centers->push_back(features.from_stored(given_[j]));
-    }
-  }
-}
-
-Model Training::make_model() const {
-  const RasterLayout& layout = source_.layout();
-  Model model{.method = options_.fit.method,
-              .input_bands = layout.input_bands,
-              .bands = {layout.bands.begin(), layout.bands.end()},
-              .preprocessing = features_->preprocessing(),
-              .rule = report_.model.rule,
-              .classes = {}};
-  const Centers& fitted = report_.fit.last_stage.centers;
-  for (std::size_t j = 0; j < fitted.size(); ++j) {
-    model.classes.push_back({.center = features_->to_model(fitted[j])});
-  }
-  return model;
+  if (plan_.given_centers) plan_.given_centers = features.from_stored(given_);
 }
 
 void Training::measure_members(Model& model, const Progress& progress) {
@@ -98,8 +78,10 @@ void Training::measure_members(Model& model, const Progress& progress) {
   if (!projects && !covariances) return;
   store().assign(*space_, centers_, progress);
   store().begin_pass(*space_, centers_);
+  const Labeler labeler(model, *features_, {});
   const auto read = [&](std::size_t window) {
     LabeledBlock block = store().labels(window, !projects);
+    if (!labeler.keeps_nearest()) labeler.find_nearest(block.samples.view(), block.labels);
     if (projects) block.samples = stored_.read(window).samples;
     return block;
   };
@@ -121,16 +103,23 @@ void Training::fit(const Progress& progress) {
   prepare(progress.part(0, 0.1));
   const Features& features = *features_;
   report_.length_unit = std::sqrt(features.distance_unit());
-  report_.fit =
-      fit_clusters(plan_, {*space_, store(), survey_.sample.view(), device_, features.measure()},
-                   progress.part(0.1, 0.9));
+  report_.fit = fit_clusters(plan_,
+                             {.space = *space_,
+                              .store = store(),
+                              .drawn = survey_.sample.view(),
+                              .device = device_,
+                              .measure = features.measure(),
+                              .spare_bytes = message_bytes_},
+                             progress.part(0.1, 0.9));
 
-  Model model = make_model();
+  const RasterLayout& layout = source_.layout();
+  Model model = model_of(options_, report_, features, {layout.bands.begin(), layout.bands.end()});
+  model.input_bands = layout.input_bands;
   // By way of the model's own units, so that a saved copy gives the same map to the last tie.
   centers_ = centers_of(model, features);
   measure_members(model, progress.part(0.9, 1));
   model.number_classes();
-  color_classes(model, source_.layout().true_color);
+  color_classes(model, layout.true_color);
   report_.model = std::move(model);
   store().begin_pass(*space_, centers_);
 }

@@ -4,7 +4,8 @@
 
 #include "geocluster/plugin/jobs/assigner.hpp"
 #include "geocluster/plugin/jobs/classify_options.hpp"
-#include "geocluster/plugin/jobs/report.hpp"
+#include "geocluster/plugin/jobs/memory_plan.hpp"
+#include "geocluster/plugin/jobs/raster_report.hpp"
 #include "geocluster/plugin/jobs/survey.hpp"
 
 namespace geocluster {
@@ -15,7 +16,7 @@ class Training final : public Assigner {
  public:
   /// The references must outlive it. It fills in `report` as it goes.
   Training(const ClassifyOptions& options, FitPlan plan, const RasterSource& source,
-           const FutureDevice& device, std::size_t kept_bytes, Report& report);
+           const FutureDevice& device, const MemoryPlan& memory, RasterReport& report);
 
   void read(const Progress& progress);
   /// After read(). It leaves the report with the model, and begins the pass of the Assigner.
@@ -27,7 +28,6 @@ class Training final : public Assigner {
  private:
   Preprocessing choose_preprocessing();
   void prepare(const Progress& progress);
-  Model make_model() const;
   void measure_members(Model& model, const Progress& progress);
   SampleStore& store() { return projected_ ? *projected_ : stored_; }
 
@@ -36,7 +36,8 @@ class Training final : public Assigner {
   Centers given_;  ///< In stored units, whereas the plan's may be projected.
   const RasterSource& source_;
   FutureDevice device_;
-  Report& report_;
+  RasterReport& report_;
+  std::size_t message_bytes_;
   std::size_t feature_bytes_;  ///< For the projected features that are small enough to keep.
   SampleStore stored_;
   Survey survey_;

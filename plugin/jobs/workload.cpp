@@ -2,28 +2,45 @@
 
 #include <algorithm>
 
+#include "geocluster/core/pairwise/messages.hpp"
 #include "geocluster/plugin/jobs/classify_options.hpp"
 
 namespace geocluster {
 namespace {
 
-Workload labeling_work(const ClassifyOptions& options, const LabelRule& rule) {
-  Workload work;
+Workload with_labeling(Workload work, const ClassifyOptions& options, const LabelRule& rule,
+                       Method method) {
   work.measures = (options.distance.empty() ? 0 : 1) + (options.confidence.empty() ? 0 : 1);
-  work.refines = work.measures > 0 || rule.labeling != Labeling::kNearest || rule.reject_distance;
+  work.refines = work.measures > 0 || rule.labeling != Labeling::kNearest || rule.reject_distance ||
+                 is_pairwise(method);
   return work;
+}
+
+void add_pairwise_work(const FitPlan& plan, std::size_t bands, Workload& work) {
+  const FitOptions& options = plan.options;
+  const std::size_t n = plan.sample_size;
+  work.points = plan.drawn_size;
+  // In passes over all pairs.
+  double passes = options.medoids.algorithm == MedoidAlgorithm::kPam
+                      ? 2.0 * static_cast<double>(plan.k.high)
+                      : 3;
+  if (options.method == Method::kAffinity) {
+    passes = plan.k.high > 0 ? 500 : 50;
+    work.message_bytes = TiledPoints::bytes_needed(n) + Messages::most_bytes(n);
+  }
+  work.pair_work = passes * static_cast<double>(n * n) * static_cast<double>(bands + 16);
 }
 
 }  // namespace
 
-Workload workload_of(const ClassifyOptions& options, const LabelRule& rule, const FitPlan& plan,
-                     std::size_t bands) {
-  Workload work = labeling_work(options, rule);
+Workload workload_of(const JobOptions& options, const FitPlan& plan, std::size_t bands) {
+  Workload work;
   work.clusters = work.largest_id = plan.most_clusters;
   const std::size_t likely_iterations = plan.given_centers ? 20 : 3;
   work.passes += plan.on_all ? std::min(plan.on_all->max_iterations, likely_iterations) : 0;
   work.drawn = plan.drawn_size;
-  const SearchPlan search = plan.search(plan.k.high, plan.drawn_size, bands);
+  const SearchPlan search =
+      plan.search(std::max<std::size_t>(plan.k.high, 1), plan.drawn_size, bands);
   work.restarts = search.restarts;
   work.restart_samples = search.restart_sample_size;
   work.candidates = plan.k.is_choice() ? plan.k.high - plan.k.low + 1 : 0;
@@ -33,11 +50,17 @@ Workload workload_of(const ClassifyOptions& options, const LabelRule& rule, cons
         options.pca.value_or(0) >= 1 ? static_cast<std::size_t>(options.pca.value_or(0)) : bands;
   }
   work.covariances = (options.needs_covariances() ? plan.most_clusters : 0) + (options.pca ? 1 : 0);
+  if (is_pairwise(options.fit.method)) add_pairwise_work(plan, bands, work);
   return work;
 }
 
+Workload workload_of(const ClassifyOptions& options, const LabelRule& rule, const FitPlan& plan,
+                     std::size_t bands) {
+  return with_labeling(workload_of(options, plan, bands), options, rule, options.fit.method);
+}
+
 Workload workload_of(const ClassifyOptions& options, const Model& model) {
-  Workload work = labeling_work(options, model.rule);
+  Workload work = with_labeling({}, options, model.rule, model.method);
   work.clusters = work.covariances = model.classes.size();
   work.largest_id = model.largest_id();
   work.projected = model.preprocessing.projects() ? model.preprocessing.feature_count() : 0;

@@ -8,6 +8,7 @@
 namespace geocluster {
 
 struct ClassifyOptions;
+struct JobOptions;
 
 /// The size of a job apart from its raster: what its memory and its device are planned by.
 struct Workload {
@@ -23,8 +24,14 @@ struct Workload {
   std::size_t covariances = 0;
   bool refines = false;      ///< Labelling measures each sample's distance.
   std::size_t measures = 0;  ///< Float32 rasters to write.
+
+  std::size_t points = 0;         ///< That a pairwise method is given.
+  std::size_t message_bytes = 0;  ///< The most that affinity propagation could need.
+  double pair_work = 0;           ///< Likely multiply-adds in comparing pairs.
 };
 
+/// Of the fit alone.
+Workload workload_of(const JobOptions& options, const FitPlan& plan, std::size_t bands);
 Workload workload_of(const ClassifyOptions& options, const LabelRule& rule, const FitPlan& plan,
                      std::size_t bands);
 /// Of labelling with a saved model.

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "geocluster/core/arithmetic.hpp"
+#include "geocluster/plugin/gdal/grid.hpp"
 #include "geocluster/plugin/model/colors.hpp"
 #include "geocluster/plugin/model/json_field.hpp"
 
@@ -27,6 +28,7 @@ Json bands_to_json(const Model& model) {
                      {"role", band.role},
                      {"scale", band.units.scale},
                      {"offset", band.units.offset}});
+    if (!band.categories.empty()) bands.back()["categories"] = band.categories;
   }
   return bands;
 }
@@ -76,14 +78,42 @@ std::vector<double> read_factors(const JsonField& field, std::size_t count) {
 Preprocessing read_preprocessing(const JsonField& field, std::size_t bands) {
   Preprocessing steps{.weights = read_factors(field["weights"], bands),
                       .metric = static_cast<Metric>(field["metric"].choice(kMetricNames))};
-  if (static_cast<ScaleMode>(field["scale"].choice(kScaleNames)) != ScaleMode::kNone) {
-    steps.deviations = read_factors(field["deviations"], bands);
-  }
+  const auto scale = static_cast<ScaleMode>(field["scale"].choice(kScaleNames));
+  if (scale != ScaleMode::kNone) steps.deviations = read_factors(field["deviations"], bands);
+  steps.by_range = scale == ScaleMode::kRange;
   if (field["pca"].json().is_null()) return steps;
-  if (steps.metric == Metric::kAngle) throw field["pca"].wrong("null when the metric is angle");
+  if (steps.metric != Metric::kEuclidean && steps.metric != Metric::kSquaredEuclidean) {
+    throw field["pca"].wrong(
+        fmt::format("null when the metric is {}", name_of(steps.metric, kMetricNames)));
+  }
   steps.origin = field["pca"]["origin"].numbers(bands);
   steps.axes = read_matrix(field["pca"]["axes"], 1, bands, 2);
   return steps;
+}
+
+ModelBand read_band(const JsonField& field, std::size_t input_bands) {
+  ModelBand band{static_cast<int>(field["band"].integer(1, input_bands)),
+                 field["name"].text(),
+                 field["role"].text(),
+                 {field["scale"].number(), field["offset"].number()}};
+  if (!field.has("categories")) return band;
+  for (const JsonField& category : field["categories"].items(1, kMaxCategories)) {
+    band.categories.push_back(category.text());
+  }
+  return band;
+}
+
+Location read_location(const JsonField& field, const Model& model) {
+  Location location{static_cast<LocationKind>(field["kind"].choice(kLocationNames)),
+                    field["crs"].text()};
+  if (location.bands() > model.bands.size() || model.preprocessing.projects()) {
+    throw field.wrong("null unless the first bands are its coordinates");
+  }
+  const GdalErrors quiet("");
+  const bool needs_crs = location.kind == LocationKind::kSphere || !location.crs.empty();
+  if (needs_crs && parse_crs(location.crs).IsEmpty())
+    throw field["crs"].wrong("a coordinate system in WKT");
+  return location;
 }
 
 LabelRule read_rule(const JsonField& field) {
@@ -154,6 +184,9 @@ void write_model(const Model& model, const std::filesystem::path& file, const st
              {{"rule", name_of(model.rule.labeling, kLabelingNames)},
               {"reject_distance", or_null(model.rule.reject_distance)},
               {"reject_confidence", or_null(model.rule.reject_confidence)}}}};
+  if (const Location& location = model.location; location.kind != LocationKind::kNone) {
+    json["location"] = {{"kind", name_of(location.kind, kLocationNames)}, {"crs", location.crs}};
+  }
   json["classes"] = classes_to_json(model);
   write_json(json, file, name);
 }
@@ -173,12 +206,11 @@ Model read_model(const std::string& path) {
   model.method = static_cast<Method>(root["method"].choice(kMethodNames));
   model.input_bands = root["input_bands"].integer(1, std::numeric_limits<int>::max());
   for (const JsonField& band : root["bands"].items(1, kMaxCovarianceBands)) {
-    model.bands.push_back({static_cast<int>(band["band"].integer(1, model.input_bands)),
-                           band["name"].text(),
-                           band["role"].text(),
-                           {band["scale"].number(), band["offset"].number()}});
+    model.bands.push_back(read_band(band, model.input_bands));
   }
   model.preprocessing = read_preprocessing(root["preprocessing"], model.bands.size());
+  if (root.has("location")) model.location = read_location(root["location"], model);
+  describe_bands(model.bands, model.location, model.preprocessing);
   model.rule = read_rule(root["labeling"]);
   model.classes = read_classes(root["classes"], model.preprocessing);
   return model;

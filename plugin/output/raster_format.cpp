@@ -45,16 +45,7 @@ GDALDriver* driver_named(const std::string& name) {
 
 GDALDriver* driver_for(const std::filesystem::path& output) {
   if (!output.has_extension()) return driver_named("GTiff");
-  const std::string extension = output.extension().string().substr(1);
-  GDALDriverManager& manager = *GetGDALDriverManager();
-  for (int i = 0; i < manager.GetDriverCount(); ++i) {
-    GDALDriver& driver = *manager.GetDriver(i);
-    const std::string known(metadata(driver, GDAL_DMD_EXTENSIONS));
-    if (writes_raster_files(driver) &&
-        CPLStringList(CSLTokenizeString(known.c_str())).FindString(extension.c_str()) >= 0) {
-      return &driver;
-    }
-  }
+  if (GDALDriver* driver = driver_for_extension(output, writes_raster_files)) return driver;
   throw UsageError(fmt::format("no raster format is known for {}; end it in .tif, or pass -of",
                                output.string()));
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "geocluster/core/option.hpp"
 #include "geocluster/plugin/gdal/errors.hpp"
 
 namespace geocluster {
@@ -27,18 +28,38 @@ bool owns_its_stem(const fs::path& raster) {
          std::ranges::none_of(fs::directory_iterator(fs::absolute(raster).parent_path()), is_rival);
 }
 
+/// What would misdescribe or corrupt a new layer under the name of an earlier one.
+std::vector<fs::path> layer_sidecars(const fs::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  std::vector<fs::path> sidecars;
+  if (extension == ".gpkg" || extension == ".sqlite") {
+    for (const char* ending : {"-wal", "-shm", "-journal"})
+      sidecars.emplace_back(file.string() + ending);
+  }
+  if (!fs::exists(file)) return sidecars;
+  const auto add = [&](const char* own, std::initializer_list<const char*> endings) {
+    for (const char* ending : endings) {
+      if (extension == own) sidecars.push_back(fs::path(file).replace_extension(ending));
+    }
+  };
+  add(".shp", {".prj", ".qpj", ".cpg", ".qix", ".sbn", ".sbx", ".shp.xml"});
+  add(".csv", {".csvt"});
+  add(".gml", {".gfs"});
+  return sidecars;
+}
+
 }  // namespace
 
-std::vector<fs::path> sidecars_of(const fs::path& raster) {
-  std::vector<fs::path> sidecars;
+std::vector<fs::path> sidecars_of(const fs::path& output) {
+  std::vector<fs::path> sidecars = layer_sidecars(output);
   for (const char* ending :
        {".aux", ".aux.xml", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr", ".vat.dbf"}) {
-    sidecars.emplace_back(raster.string() + ending);
+    sidecars.emplace_back(output.string() + ending);
   }
-  const std::string extension = raster.extension();
-  if (extension.size() < 3 || !owns_its_stem(raster)) return sidecars;
+  const std::string extension = output.extension();
+  if (extension.size() < 3 || !owns_its_stem(output)) return sidecars;
 
-  const std::string stem = raster.parent_path() / raster.stem();
+  const std::string stem = output.parent_path() / output.stem();
   const std::string world_file{'.', extension[1], extension.back(), 'w'};
   sidecars.insert(sidecars.end(), {stem + world_file, stem + extension + 'w', stem + ".wld",
                                    stem + ".RPB", stem + "_RPC.TXT"});

@@ -118,7 +118,7 @@ void StagedOutput::require_replaceable(const fs::path& file) const {
           fmt::format("the output {} is also an input; choose another name", file.string()));
     }
   }
-  // A sidecar means nothing without its raster, so the raster alone needs permission.
+  // A sidecar means nothing without its main file, so that alone needs permission.
   if (!overwrite_ && std::ranges::count(sidecars_of(target_), file) == 0) {
     throw Error(fmt::format("{} exists; pass --overwrite to replace it", file.string()));
   }

@@ -1,4 +1,4 @@
-#include "geocluster/plugin/jobs/outcome_notes.hpp"
+#include "geocluster/plugin/jobs/fit_notes.hpp"
 
 #include <fmt/format.h>
 
@@ -8,42 +8,7 @@
 namespace geocluster {
 namespace {
 
-void note_pixels(const Report& report, Notes& notes) {
-  const DroppedPixels& dropped = report.dropped;
-  if (dropped.fill > 0) {
-    notes.push_back(fmt::format(
-        "{} pixels are 0 in {} band and were taken as fill; --nodata none keeps them", dropped.fill,
-        report.input.has_fill(FillRule::Scope::kAnyBand) ? "a" : "every"));
-  }
-  if (dropped.partial > 0) {
-    notes.push_back(fmt::format("{} pixels are nodata in only some bands, and {}", dropped.partial,
-                                report.input.nodata_rule == NodataRule::kAny
-                                    ? "were left out"
-                                    : "that value was classified as a measurement"));
-  }
-  if (dropped.clouds > 0) {
-    notes.push_back(fmt::format("{} pixels were left out as cloud", dropped.clouds));
-  }
-  if (report.rejected > 0) {
-    notes.push_back(
-        fmt::format("{} pixels fit their class too poorly, and were rejected", report.rejected));
-  }
-}
-
-void note_features(const ClassifyOptions& options, const Report& report, Notes& notes) {
-  if (!report.model.preprocessing.deviations.empty() && options.scale == ScaleMode::kAuto) {
-    notes.emplace_back(
-        "the bands seem to be in different units, so each was standardised; --scale none keeps "
-        "them as they are");
-  }
-  const auto lacks_offset = [](const FeatureBand& band) {
-    return band.units.scale == 1 && is_product_band_file(band.file);
-  };
-  if (options.metric == Metric::kAngle && std::ranges::any_of(report.input.bands, lacks_offset)) {
-    notes.emplace_back(
-        "band files may carry an offset, which bends angles; give the whole product to have it "
-        "removed");
-  }
+void note_components(const Report& report, Notes& notes) {
   if (const std::vector<double>& shares = report.variance_shares; !shares.empty()) {
     notes.push_back(fmt::format("{} principal component(s) hold {:.2f}% of the variance",
                                 shares.size(),
@@ -63,7 +28,7 @@ void note_choice(const Fit& fit, Notes& notes) {
   }
 }
 
-void note_kmeans(const Fit& fit, bool projected, Notes& notes) {
+void note_kmeans(const Fit& fit, bool projected, std::string_view samples, Notes& notes) {
   const std::size_t classes = fit.last_stage.centers.size();
   if (classes >= fit.k) return;
   if (fit.last_stage.squared_error > 0) {
@@ -72,17 +37,43 @@ void note_kmeans(const Fit& fit, bool projected, Notes& notes) {
         fit.k));
   } else if (projected) {
     notes.push_back(
-        fmt::format("the valid pixels have only {0} distinct direction(s) or sets of components, "
+        fmt::format("the valid {2} have only {0} distinct direction(s) or sets of components, "
                     "so there are {0} class(es), not {1}",
-                    classes, fit.k));
+                    classes, fit.k, samples));
   } else if (classes == 1) {
-    notes.emplace_back(
-        "the raster is constant: its valid pixels have one distinct value, so there is one class");
+    notes.push_back(fmt::format(
+        "the input is constant: its valid {} have one distinct value, so there is one class",
+        samples));
   } else {
     notes.push_back(fmt::format(
-        "the valid pixels have only {0} distinct values, so there are {0} classes, not {1}",
-        classes, fit.k));
+        "the valid {2} have only {0} distinct values, so there are {0} classes, not {1}", classes,
+        fit.k, samples));
   }
+}
+
+void note_pairwise(Method method, const Report& report, const PairwiseCourse& course,
+                   std::string_view samples, Notes& notes) {
+  const Fit& fit = report.fit;
+  const std::size_t classes = fit.last_stage.centers.size();
+  if (!course.is_exact) {
+    notes.push_back(fmt::format("the fit was on a sample of {} {}", course.sample_size, samples));
+    if (fit.fitted_samples > course.sample_size) {
+      notes.back() += fmt::format(", and was refined against {}", fit.fitted_samples);
+    }
+    notes.back() += "; --sample takes more";
+  }
+  if (method == Method::kMedoids) {
+    if (classes >= fit.k) return;
+    notes.push_back(fmt::format(
+        "{} medoid(s) leave no distance to save among the fitted {}, so there are not {}", classes,
+        samples, fit.k));
+    return;
+  }
+  notes.push_back(fmt::format("affinity propagation found {} class(es)", classes));
+  if (course.preference)
+    notes.back() += fmt::format(" at a preference of {:.6g}", *course.preference + 0.0);
+  if (fit.k > 0 && classes != fit.k)
+    notes.back() += fmt::format(", the nearest to {} of any that was tried", fit.k);
 }
 
 void note_isodata(const Fit& fit, const IsodataCourse& course, Notes& notes) {
@@ -112,22 +103,30 @@ void note_isodata(const Fit& fit, const IsodataCourse& course, Notes& notes) {
 
 }  // namespace
 
-void note_outcome(const ClassifyOptions& options, Report& report) {
+void note_fit(const JobOptions& options, std::string_view samples, Report& report) {
   Notes& notes = report.notes;
-  note_pixels(report, notes);
+  if (report.rejected > 0) {
+    notes.push_back(fmt::format("{} {} fit their class too poorly, and were rejected",
+                                report.rejected, samples));
+  }
   if (!options.model.empty()) return;
-  note_features(options, report, notes);
+  note_components(report, notes);
   const Fit& fit = report.fit;
+  const Method method = options.fit.method;
   note_choice(fit, notes);
   if (fit.isodata) {
     note_isodata(fit, *fit.isodata, notes);
+  } else if (fit.pairwise) {
+    note_pairwise(method, report, *fit.pairwise, samples, notes);
   } else {
-    note_kmeans(fit, options.projects(), notes);
+    note_kmeans(fit, options.projects(), samples, notes);
   }
   if (!fit.last_stage.converged && !fit.last_stage.changes.empty()) {
     notes.push_back(fmt::format(
-        "the fit had not converged after {} iteration(s); raise --max-iterations to go on",
-        fit.last_stage.changes.size()));
+        "the fit had not converged after {} iteration(s){}", fit.last_stage.changes.size(),
+        method == Method::kAffinity
+            ? ", so the best classes that it met were written; raise --damping or --max-iterations"
+            : "; raise --max-iterations to go on"));
   }
 }
 

@@ -1,0 +1,184 @@
+#include "geocluster/plugin/jobs/feature_labels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "geocluster/core/error.hpp"
+#include "geocluster/core/labeler.hpp"
+#include "geocluster/plugin/model/colors.hpp"
+
+namespace geocluster {
+namespace {
+
+constexpr Label kNone = FeatureLabels::kNone;
+
+void label_by_table(FeatureSamples& samples, FeatureLabels& found) {
+  const auto& [table, unreachable, is_named] = *samples.distances;
+  for (std::size_t i = 0; i < found.labels.size(); ++i) {
+    const auto distance = [&, &table = table](std::uint32_t to) {
+      return std::pair(table->values[i * table->size + to], to != i);
+    };
+    const auto nearest = std::ranges::min_element(found.representatives, {}, distance);
+    const float least = distance(*nearest).first;
+    const bool is_reached = is_named[i] && least < unreachable;
+    found.labels[i] =
+        is_reached ? static_cast<Label>(nearest - found.representatives.begin()) : kNone;
+    found.distances[i] = is_reached ? least : NAN;
+    samples.table.dropped.unreachable += is_reached ? 0 : 1;
+  }
+}
+
+/// The mean location of each cluster's members, for clusters that were not made by location.
+std::vector<std::optional<Point>> mean_places(const FeatureSamples& samples,
+                                              std::span<const Label> labels, std::size_t clusters) {
+  std::vector<Point> points;
+  std::vector<Label> owners;
+  for (std::size_t i = 0; i < samples.table.points.size(); ++i) {
+    if (labels[i] == kNone || std::isnan(samples.table.points[i].x)) continue;
+    points.push_back(samples.table.points[i]);
+    owners.push_back(labels[i]);
+  }
+  std::vector<std::optional<Point>> places(clusters);
+  if (points.empty()) return places;
+  const Locator locator(location_for(samples.crs, false), samples.crs, "the input");
+  const std::vector<std::vector<double>> bands = locator.to_bands(points);
+  std::vector<double> counts(clusters);
+  for (const Label owner : owners) ++counts[owner];
+  Matrix means(clusters, std::vector<double>(bands.size()));
+  for (std::size_t b = 0; b < bands.size(); ++b) {
+    for (std::size_t i = 0; i < owners.size(); ++i)
+      means[owners[i]][b] += bands[b][i] / counts[owners[i]];
+  }
+  for (std::size_t j = 0; j < clusters; ++j) {
+    if (counts[j] > 0) places[j] = locator.to_layer(means[j]);
+  }
+  return places;
+}
+
+std::vector<std::optional<Point>> places_of(const Model& model, const FeatureSamples& samples,
+                                            const FeatureLabels& found) {
+  std::vector<std::optional<Point>> places;
+  if (!found.representatives.empty() && !samples.table.points.empty()) {
+    for (const std::uint32_t i : found.representatives) {
+      const Point point = samples.table.points[i];
+      places.push_back(std::isnan(point.x) ? std::nullopt : std::optional(point));
+    }
+  } else if (samples.locator) {
+    for (const ModelClass& entry : model.classes)
+      places.emplace_back(samples.locator->to_layer(entry.center));
+  } else {
+    places = mean_places(samples, found.labels, model.classes.size());
+  }
+  return places;
+}
+
+void measure_members(const FeatureSamples& samples, const std::vector<Label>& labels,
+                     bool with_covariances, Model& model) {
+  const auto read = [&](std::size_t) {
+    return LabeledBlock{{}, labels, SampleBuffer(samples.values.view())};
+  };
+  std::vector<Signature> signatures = measure_signatures(
+      {SampleType::kFloat64, samples.units(), model.classes.size(), 1, read}, with_covariances);
+  for (std::size_t j = 0; j < signatures.size(); ++j)
+    model.classes[j].members = std::move(signatures[j]);
+}
+
+double weight_of(const FeatureSamples& samples, std::size_t i) {
+  return samples.table.weights.empty() ? 1 : samples.table.weights[i];
+}
+
+double sum_distances(const Model& model, const FeatureSamples& samples,
+                     std::span<const double> distances) {
+  ExactSum sum;
+  for (std::size_t i = 0; i < distances.size(); ++i) {
+    if (!std::isnan(distances[i]))
+      sum.add(weight_of(samples, i) * distances[i] * (model.sums_squares() ? distances[i] : 1));
+  }
+  return sum.value();
+}
+
+void label_by_centers(const FeaturesOptions& options, const FeatureSamples& samples,
+                      const FutureDevice& device, Report& report, FeatureLabels& found) {
+  Model& model = report.model;
+  const Features features(model.preprocessing, samples.units());
+  const SampleBuffer projected =
+      features.projects() ? features.project(samples.values.view()) : SampleBuffer();
+  const SampleView seen = features.projects() ? projected.view() : samples.values.view();
+  device.get()
+      ->begin_pass(features.space(seen.type, Statistics(seen)), centers_of(model, features))
+      ->assign(seen, found.labels, PassKind::kLabelOnly);
+
+  const Labeler nearest(model, features, {});
+  const std::vector<double> squares = nearest.find_nearest(seen, found.labels);
+  std::ranges::transform(squares, found.distances.begin(),
+                         [&](double squared) { return nearest.length(squared); });
+  if (options.model.empty() && (features.projects() || options.needs_covariances())) {
+    measure_members(samples, found.labels, options.needs_covariances(), model);
+  }
+  found.places = places_of(model, samples, found);
+  if (model.preprocessing.on_sphere && samples.locator) {
+    std::vector<Point> targets(found.places.size());
+    std::ranges::transform(found.places, targets.begin(),
+                           [](const auto& place) { return place.value_or(Point()); });
+    found.distances = samples.locator->geodesics(samples.table.points, found.labels, targets);
+  }
+  report.distance_sum = sum_distances(model, samples, found.distances);
+  if (model.rule.labeling != Labeling::kLikelihood) return;
+
+  if (model.preprocessing.on_sphere)
+    throw UsageError(
+        "--label likelihood needs a plane or --fields, not longitude and latitude alone");
+  const Labeler likeliest(model, features, model.rule);
+  const std::vector<double> spreads = likeliest.refine(seen, found.labels);
+  for (std::size_t i = 0; i < spreads.size(); ++i) {
+    found.distances[i] = likeliest.distance(spreads[i], found.labels[i]);
+    if (likeliest.confidence(spreads[i], found.labels[i]) >=
+        model.rule.reject_confidence.value_or(0))
+      continue;
+    found.labels[i] = kNone;
+    ++report.rejected;
+  }
+}
+
+}  // namespace
+
+FeatureLabels label_features(const FeaturesOptions& options, FeatureSamples& samples,
+                             const FutureDevice& device, Report& report) {
+  Model& model = report.model;
+  FeatureLabels found;
+  found.labels.resize(samples.table.size());
+  found.distances.resize(samples.table.size());
+  if (report.fit.pairwise) found.representatives = report.fit.pairwise->representatives;
+  if (samples.distances) {
+    label_by_table(samples, found);
+    found.places = places_of(model, samples, found);
+    report.distance_sum = sum_distances(model, samples, found.distances);
+  } else {
+    label_by_centers(options, samples, device, report, found);
+  }
+  if (options.model.empty()) {
+    model.number_classes();
+    color_classes(model, std::nullopt);
+  }
+
+  std::vector<std::uint64_t> counts(model.classes.size());
+  found.weights.resize(counts.size());
+  for (std::size_t i = 0; i < found.labels.size(); ++i) {
+    Label& label = found.labels[i];
+    if (label != kNone && found.distances[i] > model.rule.reject_distance.value_or(INFINITY)) {
+      label = kNone;
+      ++report.rejected;
+    }
+    if (label == kNone) continue;
+    ++counts[label];
+    found.weights[label] += weight_of(samples, i);
+  }
+  report.samples = samples.table.size() - samples.table.dropped.unreachable;
+  report.classes = make_legend(model);
+  for (LegendEntry& entry : report.classes) entry.count = counts[entry.cluster];
+  return found;
+}
+
+}  // namespace geocluster

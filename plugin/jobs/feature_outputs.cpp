@@ -1,0 +1,208 @@
+#include "geocluster/plugin/jobs/feature_outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "geocluster/core/error.hpp"
+#include "geocluster/plugin/vector/field_plan.hpp"
+#include "geocluster/plugin/vector/hulls.hpp"
+
+namespace geocluster {
+namespace {
+
+/// Returns its index.
+int add_field(OGRFeatureDefn& definition, const std::string& name, OGRFieldType type) {
+  OGRFieldDefn field(name.c_str(), type);
+  definition.AddFieldDefn(&field);
+  return definition.GetFieldCount() - 1;
+}
+
+std::string layer_name_for(const std::string& file) { return std::filesystem::path(file).stem(); }
+
+/// A Shapefile of lines or polygons may hold multipart ones too, which other formats would refuse.
+OGRwkbGeometryType true_type(const VectorSource& source, OGRwkbGeometryType declared) {
+  const OGRwkbGeometryType flat = wkbFlatten(declared);
+  if (!has_driver(source.dataset(), "ESRI Shapefile") ||
+      (flat != wkbLineString && flat != wkbPolygon))
+    return declared;
+  bool has_parts = false;
+  source.read({}, true, [&](const OGRFeature& feature) {
+    const OGRGeometry* geometry = feature.GetGeometryRef();
+    has_parts =
+        has_parts || (geometry != nullptr && wkbFlatten(geometry->getGeometryType()) != flat);
+  });
+  return has_parts ? OGR_GT_GetCollection(declared) : declared;
+}
+
+Geometry take_geometry(const VectorSource& source, OGRFeature& feature, int field) {
+  if (source.coordinate_fields().empty()) return Geometry(feature.StealGeometry(field));
+  const std::optional<Point> point = source.point(feature);
+  return point ? std::make_unique<OGRPoint>(point->x, point->y) : nullptr;
+}
+
+}  // namespace
+
+FeatureOutputs::FeatureOutputs(const FeaturesOptions& options, const VectorSource& source,
+                               const FeatureSamples& samples, const FeatureLabels& labels,
+                               Report& report)
+    : options_(options), source_(source), samples_(samples), labels_(labels), report_(report) {
+  UniqueNames names;
+  for (const std::string& name : source.field_names()) names.try_take(name);
+  const auto take = [&](const std::string& wanted) {
+    std::string name = names.take(wanted);
+    if (name != wanted) {
+      report.notes.push_back(
+          fmt::format("{} has a field {} already, which was kept; the new one is {}", source.name(),
+                      wanted, name));
+    }
+    return name;
+  };
+  cluster_field = take(options.cluster_field);
+  distance_field = take("distance");
+  if (!labels.representatives.empty())
+    flag_field = take(report.model.method == Method::kMedoids ? "medoid" : "exemplar");
+}
+
+void FeatureOutputs::read_again(
+    const std::function<void(OGRFeature&, std::optional<std::size_t>)>& visit) const {
+  const FeatureTable& table = samples_.table;
+  std::size_t position = 0;
+  std::size_t valid = 0;
+  source_.read_whole([&](OGRFeature& feature) {
+    const bool is_valid = valid < table.size() && table.positions[valid] == position;
+    ++position;
+    visit(feature, is_valid ? std::optional(valid++) : std::nullopt);
+  });
+  if (position != table.features)
+    throw Error(source_.name() + " changed while it was read, or cannot be read twice");
+}
+
+void FeatureOutputs::add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeometryType type,
+                                        const char* name) const {
+  OGRGeomFieldDefn field(name, type);
+  if (!source_.crs().empty()) {
+    OGRSpatialReference* crs = parse_crs(source_.crs()).Clone();
+    field.SetSpatialRef(crs);
+    crs->Release();
+  }
+  definition.AddGeomFieldDefn(&field);
+}
+
+LayerContents FeatureOutputs::features() const {
+  LayerContents contents{make_definition(
+      options_.output_layer.empty() ? layer_name_for(options_.output) : options_.output_layer)};
+  OGRFeatureDefn& definition = *contents.definition;
+  OGRFeatureDefn& original = source_.definition();
+  contents.has_xy_fields = !source_.coordinate_fields().empty();
+  if (contents.has_xy_fields) add_geometry_field(definition, wkbPoint);
+  for (int g = 0; g < original.GetGeomFieldCount(); ++g) {
+    OGRGeomFieldDefn* field = original.GetGeomFieldDefn(g);
+    g == 0
+        ? add_geometry_field(definition, true_type(source_, field->GetType()), field->GetNameRef())
+        : definition.AddGeomFieldDefn(field);
+  }
+  std::vector<int> targets(static_cast<std::size_t>(original.GetFieldCount()));
+  std::iota(targets.begin(), targets.end(), 0);
+  for (const int f : targets) definition.AddFieldDefn(original.GetFieldDefn(f));
+  const int cluster = add_field(definition, cluster_field, OFTInteger);
+  const int distance = add_field(definition, distance_field, OFTReal);
+  const int flag = flag_field.empty() ? -1 : add_field(definition, flag_field, OFTInteger);
+
+  contents.count = samples_.table.features;
+  contents.lacks_geometries =
+      samples_.location.kind == LocationKind::kNone || samples_.table.dropped.no_location > 0;
+  contents.id_column = source_.layer().GetFIDColumn();
+  contents.origin = &source_.dataset();
+  contents.metadata = source_.layer().GetMetadata();
+  const bool is_promoted =
+      original.GetGeomFieldCount() > 0 && definition.GetGeomType() != original.GetGeomType();
+  contents.produce = [=, this, &definition](const FeatureSink& sink) {
+    OGRFeature labeled(&definition);
+    read_again([&](OGRFeature& feature, std::optional<std::size_t> valid) {
+      labeled.SetFID(feature.GetFID());
+      labeled.SetFieldsFrom(&feature, targets.data());
+      for (int g = 0; g < definition.GetGeomFieldCount(); ++g) {
+        OGRGeometry* geometry = take_geometry(source_, feature, g).release();
+        labeled.SetGeomFieldDirectly(
+            g, is_promoted ? OGRGeometryFactory::forceTo(geometry, definition.GetGeomType())
+                           : geometry);
+      }
+      for (int f = cluster; f < definition.GetFieldCount(); ++f) labeled.SetFieldNull(f);
+      if (valid && !std::isnan(labels_.distances[*valid]))
+        labeled.SetField(distance, labels_.distances[*valid]);
+      if (const Label label = valid ? labels_.labels[*valid] : FeatureLabels::kNone;
+          label != FeatureLabels::kNone) {
+        labeled.SetField(cluster, report_.model.classes[label].id);
+        if (flag >= 0) labeled.SetField(flag, labels_.representatives[label] == valid ? 1 : 0);
+      }
+      sink(labeled);
+    });
+  };
+  return contents;
+}
+
+LayerContents FeatureOutputs::summary(const std::string& file, OGRwkbGeometryType type,
+                                      std::function<Geometry(std::size_t)> shape_of) const {
+  LayerContents contents{make_definition(layer_name_for(file))};
+  OGRFeatureDefn& definition = *contents.definition;
+  if (source_.has_location()) add_geometry_field(definition, type);
+  const int cluster = add_field(definition, options_.cluster_field, OFTInteger);
+  const int count = add_field(definition, "count", OFTInteger64);
+  const int weight = samples_.table.weights.empty() ? -1 : add_field(definition, "weight", OFTReal);
+  const int id = samples_.table.ids.empty() ? -1 : add_field(definition, "id", OFTString);
+  const int first_attribute = definition.GetFieldCount();
+  for (const ModelBand& band : samples_.table.attributes)
+    add_field(definition, band.name, band.categories.empty() ? OFTReal : OFTString);
+
+  contents.count = report_.classes.size();
+  contents.lacks_geometries = true;
+  contents.produce = [=, this, &definition,
+                      shape_of = std::move(shape_of)](const FeatureSink& sink) {
+    for (const LegendEntry& entry : report_.classes) {
+      OGRFeature feature(&definition);
+      feature.SetField(cluster, entry.id);
+      feature.SetField(count, static_cast<GIntBig>(entry.count));
+      if (weight >= 0) feature.SetField(weight, labels_.weights[entry.cluster]);
+      if (id >= 0)
+        feature.SetField(id, samples_.table.ids[labels_.representatives[entry.cluster]].c_str());
+      std::size_t b = samples_.location.bands();
+      int field = first_attribute;
+      for (const ModelBand& band : samples_.table.attributes) {
+        const double value = entry.center[b++];
+        band.categories.empty() ? feature.SetField(field++, value)
+                                : feature.SetField(field++, band.category(value).c_str());
+      }
+      if (source_.has_location()) feature.SetGeometryDirectly(shape_of(entry.cluster).release());
+      sink(feature);
+    }
+  };
+  return contents;
+}
+
+LayerContents FeatureOutputs::centers() const {
+  return summary(options_.centers, wkbPoint, [this](std::size_t label) -> Geometry {
+    const std::optional<Point>& place = labels_.places[label];
+    return place ? std::make_unique<OGRPoint>(place->x, place->y) : nullptr;
+  });
+}
+
+LayerContents FeatureOutputs::hulls() const {
+  const bool in_degrees = is_geographic(samples_.crs);
+  std::vector<Hull> hulls;
+  for (const std::optional<Point>& place : labels_.places) {
+    hulls.emplace_back(in_degrees ? std::optional(place.value_or(Point()).x) : std::nullopt);
+  }
+  read_again([&](OGRFeature& feature, std::optional<std::size_t> valid) {
+    if (!valid || labels_.labels[*valid] == FeatureLabels::kNone) return;
+    if (const Geometry geometry = take_geometry(source_, feature, 0))
+      hulls[labels_.labels[*valid]].add(*geometry);
+  });
+  return summary(options_.hulls, wkbMultiPolygon,
+                 [hulls = std::move(hulls)](std::size_t label) { return hulls[label].shape(); });
+}
+
+}  // namespace geocluster

@@ -1,0 +1,274 @@
+#include "geocluster/plugin/jobs/job_options.hpp"
+
+#include <fmt/format.h>
+#include <tbb/info.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "geocluster/core/error.hpp"
+#include "geocluster/plugin/jobs/usable_memory.hpp"
+
+namespace geocluster {
+namespace {
+
+constexpr double kLeastWeight = 1e-12;
+constexpr double kLargestWeight = 1e12;
+
+std::vector<double> parse_weights(std::string_view text) {
+  std::vector<double> weights = parse_reals(text);
+  const auto is_allowed = [](double w) {
+    return w == 0 || (w >= kLeastWeight && w <= kLargestWeight);
+  };
+  if (!std::ranges::all_of(weights, is_allowed) || std::ranges::max(weights) == 0) {
+    throw UsageError(fmt::format("expected numbers that are 0 or from {} to {}, and not all 0",
+                                 kLeastWeight, kLargestWeight));
+  }
+  return weights;
+}
+
+double parse_components(std::string_view text) {
+  const bool percent = text.ends_with('%');
+  const double number = parse_real(text.substr(0, text.size() - (percent ? 1 : 0))).value_or(0);
+  const double wanted = percent ? number / 100 : number;
+  const bool is_count =
+      !percent && wanted >= 1 && wanted <= kMaxBands && wanted == std::trunc(wanted);
+  if (is_count || (wanted > 0 && wanted < 1)) return wanted;
+  throw UsageError("expected a number of components, or a share of the variance such as 99%");
+}
+
+OptionTable fit_options(JobOptions& options) {
+  return declare_options(options.fit) +
+         OptionTable{{.name = "init-centers",
+                      .placeholder = "FILE.csv",
+                      .help = "Start from these centres, on all samples: one per row, in input "
+                              "units, with no header.",
+                      .value = bind::text(options.init_centers)}};
+}
+
+OptionTable distance_options(JobOptions& options, std::vector<double>& weights) {
+  return {
+      {.name = "scale",
+       .placeholder = "MODE",
+       .help = "Divide each band or field by its standard deviation (standard), by its range "
+               "(range), or by nothing (none). auto standardises fields, and bands that are "
+               "plainly in different units.",
+       .value = bind::choice(options.scale, kScaleNames)},
+      {.name = "weights",
+       .placeholder = "W,W...",
+       .help = "One for each band or field, by which its term in the distance is multiplied. 0 "
+               "leaves it out.",
+       .value = {.set = [&weights](auto text) { weights = parse_weights(text); }}},
+      {.name = "pca",
+       .placeholder = "N|P%",
+       .help = "Cluster the first N principal components, or as many as hold P% of the variance.",
+       .value = {.set = [&options](auto text) { options.pca = parse_components(text); }}},
+      {.name = "metric",
+       .placeholder = "NAME",
+       .help = "angle compares the shapes of spectra, whatever their brightness. great-circle is "
+               "for locations, and gower for mixed numbers and categories. manhattan and gower "
+               "need kmedoids or affinity. Default: euclidean, or sqeuclidean for affinity.",
+       .value = bind::choice(options.given_metric, kMetricNames)},
+  };
+}
+
+OptionTable model_options(JobOptions& options) {
+  return {
+      {.name = "save-model",
+       .placeholder = "FILE.json",
+       .help = "Also write the model, to label other inputs with.",
+       .value = bind::text(options.save_model)},
+      {.name = "model",
+       .placeholder = "FILE.json",
+       .help = "Label with this model, and fit nothing.",
+       .value = bind::text(options.model)},
+      {.name = "label",
+       .placeholder = "RULE",
+       .help = "Give each sample the class of the nearest centre, or the class of maximum "
+               "likelihood. Default: nearest, or as the model says.",
+       .value = bind::choice(options.labeling, kLabelingNames)},
+      {.name = "reject-distance",
+       .placeholder = "D",
+       .help = "Give no class to samples whose distance from their class is above this.",
+       .value = bind::real(options.reject_distance, 0, kMaxMagnitude)},
+      {.name = "reject-confidence",
+       .placeholder = "F",
+       .help = "With likelihood, give no class to samples whose confidence is below this, such as "
+               "0.01.",
+       .value = bind::real(options.reject_confidence, 0, 1)},
+  };
+}
+
+OptionTable output_options(JobOptions& options) {
+  return {
+      {.name = "output-format",
+       .aliases = {"-of", "-f", "--of", "--format"},
+       .placeholder = "NAME",
+       .help = "GDAL format, such as COG or GPKG. Default: from the extension of OUTPUT.",
+       .value = bind::text(options.format)},
+      {.name = "creation-option",
+       .aliases = {"-co", "--co", "-dsco"},
+       .placeholder = "NAME=VALUE",
+       .help = "GDAL creation option for the output.",
+       .value = bind::name_values(options.creation_options)},
+      {.name = "report",
+       .placeholder = "FILE.json",
+       .help = "Also write the classes, the course of the fit and the timings.",
+       .value = bind::text(options.report)},
+      {.name = "overwrite",
+       .aliases = {"-overwrite"},
+       .help = "Replace existing outputs.",
+       .value = bind::flag(options.overwrite)},
+  };
+}
+
+OptionTable resource_options(JobOptions& options) {
+  return {
+      {.name = "device",
+       .placeholder = "NAME",
+       .help = "Where to compute. auto uses a GPU if the job is large enough to gain by it.",
+       .value = bind::choice(options.device, std::array{"auto", "cpu", "cuda"})},
+      {.name = "threads",
+       .placeholder = "N",
+       .help = "CPU threads to work with. Default: one per core.",
+       .value = bind::integer(options.threads, 1, 1024)},
+      {.name = "memory",
+       .placeholder = "SIZE",
+       .help = "Memory budget, such as 512M or 4G. Default: half of what the machine or container "
+               "has.",
+       .value = bind::bytes(options.memory)},
+      {.name = "gpu-memory",
+       .placeholder = "SIZE",
+       .help =
+           "Most GPU memory to keep samples in; the rest stream through. Default: what is free.",
+       .value = bind::bytes(options.gpu_memory)},
+  };
+}
+
+void require_covariances_fit(std::size_t classes, std::size_t bands, const std::string& option) {
+  if (bands <= kMaxCovarianceBands && classes * bands * bands <= kMaxCovarianceValues) return;
+  throw Error(fmt::format(
+      "{} needs a covariance of {} bands for {} class(es); the limits are {} "
+      "bands, and {} for classes x bands x bands; choose fewer bands, fields or classes",
+      option, bands, classes, kMaxCovarianceBands, kMaxCovarianceValues));
+}
+
+void require_suits_method(const JobOptions& options) {
+  const FitOptions& fit = options.fit;
+  for (std::size_t m = 0; m < kMethodNames.size(); ++m) {
+    if (const std::string& flag = options.given_for_method.at(m);
+        !flag.empty() && static_cast<Method>(m) != fit.method) {
+      throw UsageError(fmt::format("{} needs --method {}", flag, kMethodNames.at(m)));
+    }
+  }
+  const bool is_affinity = fit.method == Method::kAffinity;
+  const bool is_pam = fit.medoids.algorithm == MedoidAlgorithm::kPam;
+  refuse_beside(fmt::format("--method {}{}", name_of(fit.method, kMethodNames),
+                            is_pam ? " --algorithm pam" : ""),
+                {{"--tolerance", is_pairwise(fit.method) && fit.tolerance},
+                 {"--restarts", (is_affinity || is_pam) && fit.restarts},
+                 {"--init-centers", is_affinity && !options.init_centers.empty()}});
+  if (is_affinity && fit.k)
+    refuse_beside("-k", {{"--preference", fit.affinity.preference.has_value()},
+                         {"--preference-quantile", fit.affinity.quantile.has_value()}});
+  if (fit.affinity.quantile) {
+    refuse_beside("--preference-quantile", {{"--preference", fit.affinity.preference.has_value()}});
+  }
+}
+
+void require_suits_metric(const JobOptions& options) {
+  const Metric metric = options.metric();
+  const std::string given = fmt::format("--metric {}", name_of(metric, kMetricNames));
+  if (is_absolute(metric) && !is_pairwise(options.fit.method)) {
+    throw UsageError(given + " needs --method kmedoids or affinity");
+  }
+  if (options.pca && metric == Metric::kAngle) {
+    throw UsageError("--pca and --metric angle cannot be combined");
+  }
+  const bool is_gower = metric == Metric::kGower;
+  refuse_beside(
+      given, {{"--pca", is_absolute(metric) && options.pca},
+              {"--scale",
+               is_gower && options.scale != ScaleMode::kAuto && options.scale != ScaleMode::kRange},
+              {"a range for -k", is_gower && options.fit.k && options.fit.k->is_choice()}});
+}
+
+}  // namespace
+
+Metric JobOptions::metric() const {
+  return given_metric.value_or(fit.method == Method::kAffinity ? Metric::kSquaredEuclidean
+                                                               : Metric::kEuclidean);
+}
+
+std::size_t JobOptions::memory_budget() const { return memory ? *memory : usable_memory() / 2; }
+
+int JobOptions::thread_count() const {
+  return threads ? static_cast<int>(*threads) : tbb::info::default_concurrency();
+}
+
+OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, OwnOptions own) {
+  const auto for_fit = [&](OptionTable table) {
+    return tracked(std::move(table), options.given_for_fit);
+  };
+  const auto for_method = [&](Method method, OptionTable table) {
+    return for_fit(
+        tracked(std::move(table), options.given_for_method.at(static_cast<std::size_t>(method))));
+  };
+  FitOptions& fit = options.fit;
+  OptionGroups groups{{"Fit", for_fit(fit_options(options))},
+                      {"ISODATA", for_method(Method::kIsodata, declare_options(fit.isodata))},
+                      {"k-medoids", for_method(Method::kMedoids, declare_options(fit.medoids))},
+                      {"Affinity propagation",
+                       for_method(Method::kAffinity, declare_options(fit.affinity) + own.affinity)},
+                      {"Distance", for_fit(distance_options(options, weights))},
+                      {"Models and labelling", model_options(options) + own.labeling}};
+  std::ranges::move(own.input, std::back_inserter(groups));
+  groups.push_back({"Output", output_options(options) + own.output});
+  groups.push_back({"Resources", resource_options(options)});
+  return groups;
+}
+
+void require_consistent(const JobOptions& options) {
+  if (!options.model.empty() && !options.given_for_fit.empty()) {
+    throw UsageError(options.given_for_fit + " cannot be used with --model, which settles it");
+  }
+  require_suits_method(options);
+  require_suits_metric(options);
+}
+
+void require_suitable(const JobOptions& options, const FitPlan& plan, std::size_t bands) {
+  if (options.needs_covariances()) {
+    require_covariances_fit(plan.most_clusters, bands,
+                            options.save_model.empty() ? "--label likelihood" : "--save-model");
+  }
+  if (options.pca) {
+    require_covariances_fit(1, bands, "--pca");
+    if (*options.pca > static_cast<double>(bands)) {
+      throw Error(fmt::format("--pca {}: only {} band(s) are classified", *options.pca, bands));
+    }
+  }
+  if (options.metric() == Metric::kAngle && bands < 2) {
+    throw Error("--metric angle needs two or more bands or fields");
+  }
+}
+
+LabelRule label_rule(const JobOptions& options, const Model* saved) {
+  LabelRule rule = saved != nullptr ? saved->rule : LabelRule{};
+  // A limit on one rule's distances means nothing for the other's.
+  if (options.labeling && *options.labeling != rule.labeling) rule = {*options.labeling, {}, {}};
+  if (options.reject_distance) rule.reject_distance = options.reject_distance;
+  if (options.reject_confidence) rule.reject_confidence = options.reject_confidence;
+
+  const bool likelihood = rule.labeling == Labeling::kLikelihood;
+  if (!likelihood && rule.reject_confidence) {
+    throw UsageError("--reject-confidence needs --label likelihood");
+  }
+  const Metric metric = saved != nullptr ? saved->preprocessing.metric : options.metric();
+  if (likelihood && metric != Metric::kEuclidean && metric != Metric::kSquaredEuclidean) {
+    throw UsageError(fmt::format("--label likelihood cannot be combined with the metric {}",
+                                 name_of(metric, kMetricNames)));
+  }
+  return rule;
+}
+
+}  // namespace geocluster

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geocluster/core/model.hpp"
+#include "geocluster/plugin/jobs/device_choice.hpp"
+
+namespace geocluster {
+
+/// Options under the heading that the help gives them.
+struct OptionGroup {
+  std::string title;
+  OptionTable options;
+};
+
+using OptionGroups = std::vector<OptionGroup>;
+
+/// What every command that clusters takes.
+struct JobOptions {
+  std::vector<std::string> inputs;
+  std::string output;
+
+  FitOptions fit;
+  std::string init_centers;
+  ScaleMode scale = ScaleMode::kAuto;
+  std::optional<Metric> given_metric;
+  std::optional<double> pca;  ///< Components to keep or, if below 1, the share of the variance.
+
+  std::string model;
+  std::string save_model;
+  std::optional<Labeling> labeling;
+  std::optional<double> reject_distance;
+  std::optional<double> reject_confidence;
+
+  std::string format;
+  std::vector<std::string> creation_options;
+  std::string report;
+  bool overwrite = false;
+
+  DeviceChoice device = DeviceChoice::kAuto;
+  std::optional<std::size_t> threads;
+  std::optional<std::size_t> memory;
+  std::optional<std::size_t> gpu_memory;
+
+  /// The flag of one option that was given for the fit, and of one for each method, if any was.
+  std::string given_for_fit;
+  std::array<std::string, kMethodNames.size()> given_for_method;
+
+  Metric metric() const;
+  bool projects() const { return pca || metric() == Metric::kAngle; }
+  bool needs_covariances() const {
+    return !save_model.empty() || labeling == Labeling::kLikelihood;
+  }
+  std::size_t memory_budget() const;
+  int thread_count() const;
+};
+
+/// What a command adds to the groups that all share.
+struct OwnOptions {
+  OptionTable affinity{};
+  OptionTable labeling{};
+  OptionGroups input{};
+  OptionTable output{};
+};
+
+/// `weights` are set by --weights.
+OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, OwnOptions own);
+
+/// Throws UsageError if one option would be ignored because of another.
+void require_consistent(const JobOptions& options);
+
+/// What the options ask for, or else what the `saved` model does. Throws UsageError if that cannot
+/// be.
+LabelRule label_rule(const JobOptions& options, const Model* saved);
+
+/// Throws Error if the options ask what cannot be done with this many `bands`.
+void require_suitable(const JobOptions& options, const FitPlan& plan, std::size_t bands);
+
+}  // namespace geocluster

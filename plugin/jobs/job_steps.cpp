@@ -1,0 +1,55 @@
+#include "geocluster/plugin/jobs/job_steps.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <utility>
+
+#include "geocluster/plugin/model/model_file.hpp"
+
+namespace geocluster {
+
+const Model* begin_job(const JobOptions& options, Report& report) {
+  report.inputs = options.inputs;
+  report.seed = options.fit.seed;
+  report.model_file = options.model;
+  const Model* saved =
+      options.model.empty() ? nullptr : &(report.model = read_model(options.model));
+  report.model.rule = label_rule(options, saved);
+  return saved;
+}
+
+void run_on_threads(int threads, const std::function<void()>& work) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  static_cast<std::size_t>(threads));
+  tbb::task_arena(threads).execute(work);
+}
+
+Model model_of(const JobOptions& options, const Report& report, const Features& features,
+               std::vector<ModelBand> bands) {
+  Model model{.method = options.fit.method,
+              .input_bands = bands.size(),
+              .bands = std::move(bands),
+              .preprocessing = features.preprocessing(),
+              .rule = report.model.rule,
+              .classes = {}};
+  const Centers& fitted = report.fit.last_stage.centers;
+  for (std::size_t j = 0; j < fitted.size(); ++j) {
+    model.classes.push_back({.center = features.to_model(fitted[j])});
+  }
+  return model;
+}
+
+void end_job(const JobOptions& options, const Model& model, const std::function<Json()>& report,
+             JobOutputs& outputs, const Progress& progress) {
+  if (const std::string& name = options.save_model; !name.empty()) {
+    write_model(model, outputs[name].file(), name);
+  }
+  if (const std::string& name = options.report; !name.empty()) {
+    write_json(report(), outputs[name].file(), name);
+  }
+  progress.poll();
+  outputs.publish();
+}
+
+}  // namespace geocluster

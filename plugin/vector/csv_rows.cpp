@@ -1,0 +1,53 @@
+#include "geocluster/plugin/vector/csv_rows.hpp"
+
+#include <algorithm>
+
+#include "geocluster/core/option.hpp"
+
+namespace geocluster {
+
+bool CsvRows::next() {
+  while (!rest_.empty()) {
+    line_ = next_line_++;
+    cells_.clear();
+    while (read_cell(cells_.emplace_back())) {
+    }
+    if (width() > 0) return true;
+  }
+  return false;
+}
+
+std::size_t CsvRows::width() const {
+  std::size_t count = cells_.size();
+  while (count > 0 && trimmed(cells_[count - 1]).empty()) --count;
+  return count;
+}
+
+bool CsvRows::read_cell(std::string& cell) {
+  if (const std::size_t start = rest_.find_first_not_of(' ');
+      start != std::string_view::npos && rest_[start] == '"' && (start == 0 || separator_ != ' ')) {
+    rest_.remove_prefix(start + 1);
+    read_quoted(cell);
+  }
+  const auto* end = std::ranges::find_if(
+      rest_, [&](char c) { return c == separator_ || c == '\n' || c == '\r'; });
+  cell.append(rest_.begin(), end);
+  rest_ = {end, rest_.end()};
+  if (rest_.empty()) return false;
+  const bool goes_on = rest_.front() == separator_;
+  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+  return goes_on;
+}
+
+void CsvRows::read_quoted(std::string& cell) {
+  for (bool doubled = true; doubled;) {
+    const std::size_t quote = rest_.find('"');
+    is_unclosed_ = quote == std::string_view::npos;
+    doubled = !is_unclosed_ && rest_.substr(quote + 1).starts_with('"');
+    cell += rest_.substr(0, doubled ? quote + 1 : quote);
+    rest_.remove_prefix(is_unclosed_ ? rest_.size() : quote + (doubled ? 2 : 1));
+  }
+  next_line_ += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+}
+
+}  // namespace geocluster

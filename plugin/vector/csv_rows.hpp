@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace geocluster {
+
+/// Splits text into rows of cells, by RFC 4180. Unlike GDAL's reader, it takes a quote inside a
+/// cell (5" pipe) as text, and so swallows no rows, and it knows their lines.
+class CsvRows {
+ public:
+  CsvRows(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+
+  /// Moves on to the next row that is not blank. Returns false at the end.
+  bool next();
+
+  const std::vector<std::string>& cells() const { return cells_; }
+  /// How many there are, without the empty ones at the end.
+  std::size_t width() const;
+  /// On which the row starts, from 1.
+  std::size_t line() const { return line_; }
+  /// Whether the row ran to the end of the text inside quotes.
+  bool is_unclosed() const { return is_unclosed_; }
+
+ private:
+  /// Returns whether another follows in this row.
+  bool read_cell(std::string& cell);
+  void read_quoted(std::string& cell);
+
+  std::string_view rest_;
+  char separator_;
+  std::vector<std::string> cells_;
+  std::size_t line_ = 0;
+  std::size_t next_line_ = 1;
+  bool is_unclosed_ = false;
+};
+
+}  // namespace geocluster
