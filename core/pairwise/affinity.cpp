@@ -17,6 +17,7 @@ namespace {
 // Two sets of exemplars with the same net similarity can keep the messages swinging. Noise in the
 // preferences parts them, if it is well above the rounding of float32.
 constexpr double kNoise = 0x1p-16;
+constexpr float kReinforcement = 0.002F;
 
 Error too_little_memory(std::size_t points, std::size_t more_bytes) {
   return Error{
@@ -95,7 +96,8 @@ Exemplars Affinity::iterate(std::span<const double> preferences, std::span<const
   std::vector<std::vector<PointIndex>> met{{}};
   std::size_t stable = 0;
   while (!result.converged && result.changes.size() < rules_.max_iterations) {
-    std::vector<PointIndex> exemplars = messages.iterate();
+    result.reinforced = result.reinforced || rules_.reinforce_from == result.changes.size();
+    std::vector<PointIndex> exemplars = messages.iterate(result.reinforced ? kReinforcement : 0);
     std::vector<PointIndex> changed;
     std::ranges::set_symmetric_difference(exemplars, met.back(), std::back_inserter(changed));
     result.changes.push_back(changed.size());
@@ -106,7 +108,7 @@ Exemplars Affinity::iterate(std::span<const double> preferences, std::span<const
   }
 
   std::vector<PointIndex> best = met.back();
-  if (!result.converged) {
+  if (!result.converged || result.reinforced) {
     std::erase(met, std::vector<PointIndex>());
     const std::vector<float> evidence = messages.evidence();
     met.push_back({static_cast<PointIndex>(std::ranges::max_element(evidence) - evidence.begin())});

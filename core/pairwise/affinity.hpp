@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,11 +15,15 @@ struct AffinityRules {
   std::size_t max_iterations = 1000;
   std::size_t stable_iterations = 100;
   std::uint64_t seed = 0;
+  /// Messages can swing for ever, at any damping. From this iteration on, each exemplar's preference
+  /// rises a little and every other's falls, so that points in doubt settle.
+  std::optional<std::size_t> reinforce_from = 700;
 };
 
 struct Exemplars {
   std::vector<PointIndex> points;  ///< In rising order.
   bool converged = true;
+  bool reinforced = false;
   /// Points that became or ceased to be exemplars, in each iteration.
   std::vector<std::uint64_t> changes{};
 };
@@ -32,7 +37,7 @@ class Affinity {
            std::size_t host_bytes, const Progress& progress = {});
 
   /// Similarity is minus weight x dissimilarity, and `preferences` are in its units. If the run
-  /// does not converge, it gives the best exemplars that it met.
+  /// does not converge unaided, it gives the best exemplars that it met.
   Exemplars run(std::span<const double> preferences, const Progress& progress = {}) const;
 
   /// What the best single cluster pays, apart from its preference.

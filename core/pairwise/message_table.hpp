@@ -89,6 +89,7 @@ struct MessageTable {
   float damping;
   float earlier_share;
   float share;
+  float reinforcement;  ///< See AffinityRules.
   float sum_scale;  ///< A power of two.
 
   GEOCLUSTER_HOST_DEVICE std::size_t first_neighbor(std::uint32_t tile) const {
@@ -237,8 +238,9 @@ GEOCLUSTER_HOST_DEVICE void end_column(const MessageTable& table, PointIndex k) 
   column.earlier_availability = column.availability;
   column.availability = damp(column.availability, offer(column.support, 0), table.damping);
   row.own_availability = damp(row.own_availability, from_others, table.damping);
-  table.outcomes[k] = {table.outcomes[k].tiles_needed, row.bonuses & 0x7FFFFFFFU,
-                       row.own_availability + row.own_responsibility > 0};
+  const bool is_exemplar = row.own_availability + row.own_responsibility > 0;
+  row.preference += std::abs(row.preference) * (is_exemplar ? table.reinforcement : -table.reinforcement);
+  table.outcomes[k] = {table.outcomes[k].tiles_needed, row.bonuses & 0x7FFFFFFFU, is_exemplar};
 }
 
 }  // namespace geocluster

@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t kUsualBonuses = 16;
 constexpr std::size_t kTileBytes = kTilePairs * sizeof(float);
 
-/// No responsibility between two points is above minus the least preference.
+/// No responsibility between two points is above minus the least preference, which
+/// reinforcement can double.
 float sum_scale_for(std::span<const float> preferences) {
   const float largest = std::max(-std::ranges::min(preferences), 0x1p-60F);
   const auto count_bits = static_cast<int>(std::bit_width(preferences.size()));
@@ -55,6 +56,7 @@ Messages::Messages(const TiledPoints& tiled, std::span<const float> preferences,
             .damping = damping,
             .earlier_share = 0,
             .share = 0,
+            .reinforcement = 0,
             .sum_scale = sum_scale_for(preferences)};
 }
 
@@ -87,8 +89,9 @@ std::size_t Messages::most_bytes(const TiledPoints& tiled, std::span<const float
   return bytes_with(tiles, preferences.size());
 }
 
-std::vector<PointIndex> Messages::iterate() {
+std::vector<PointIndex> Messages::iterate(float reinforcement) {
   make_room();
+  table_.reinforcement = reinforcement;
   table_.earlier_share = table_.share;
   table_.share = damp(table_.share, 1, table_.damping);
   engine_->sweep(table_);

@@ -23,7 +23,7 @@ class Messages {
   static std::size_t most_bytes(const TiledPoints& tiled, std::span<const float> preferences);
 
   /// Returns the original points that are then exemplars, in rising order.
-  std::vector<PointIndex> iterate();
+  std::vector<PointIndex> iterate(float reinforcement = 0);
   /// Each original point's A(k, k) + R(k, k).
   std::vector<float> evidence() const;
 

@@ -129,6 +129,7 @@ class PairwiseFitter {
     rules.damping = options_.affinity.damping.value_or(rules.damping);
     rules.max_iterations = options_.max_iterations.value_or(rules.max_iterations);
     rules.stable_iterations = options_.affinity.stable_iterations.value_or(rules.stable_iterations);
+    if (options_.max_iterations) rules.reinforce_from.reset();
     const Affinity affinity(points, rules, data_.device, data_.spare_bytes, progress);
 
     const double unit = points.unit() * weight_unit;
@@ -156,6 +157,7 @@ class PairwiseFitter {
                   "; lower the preference");
     }
     for (const PointIndex i : exemplars.points) course_.preference_sum += preference_of(points[i]);
+    course_.reinforced = exemplars.reinforced;
     conclude(points, exemplars.points, exemplars.converged, std::move(exemplars.changes));
   }
 

@@ -69,6 +69,9 @@ void note_pairwise(Method method, const Report& report, const PairwiseCourse& co
         samples, fit.k));
     return;
   }
+  if (course.reinforced && fit.last_stage.converged) {
+    notes.emplace_back("some exemplars kept changing, and were settled by reinforcement; --max-iterations turns that off");
+  }
   notes.push_back(fmt::format("affinity propagation found {} class(es)", classes));
   if (course.preference)
     notes.back() += fmt::format(" at a preference of {:.6g}", *course.preference + 0.0);

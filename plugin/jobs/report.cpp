@@ -75,7 +75,8 @@ Json to_json(const PairwiseCourse& course) {
   return {{"fit", course.is_exact ? "exact" : "sampled"},
           {"distinct", course.distinct},
           {"sample", course.is_exact ? Json() : Json(course.sample_size)},
-          {"preference", or_null(course.preference)}};
+          {"preference", or_null(course.preference)},
+{"reinforced", course.reinforced}};
 }
 
 double objective_of(const Report& report) {
