@@ -27,7 +27,7 @@ struct PairwiseCourse {
   std::vector<std::uint32_t> representatives;  ///< Each centre's position among those samples.
   std::optional<double> preference;            ///< If all share one.
   double preference_sum = 0;                   ///< Of the exemplars.
-  bool reinforced = false;  ///< See AffinityRules.
+  bool reinforced = false;                     ///< See AffinityRules.
 };
 
 struct Fit {

@@ -1,13 +1,14 @@
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/cuda/check.hpp"
-#include "geocluster/cuda/pair_block.cuh"
 #include "geocluster/cuda/pair_kernels.hpp"
+#include "geocluster/cuda/warp.cuh"
 
 namespace geocluster::cuda {
 namespace {
 
-constexpr int kWarps = 8;
+constexpr int kWarps = 16;
 constexpr unsigned kThreads = kWarps * kWarp;
+static_assert(kTilePoints == kWarp);
 
 __device__ void add_to_sum(const MessageTable& table, PointIndex column, std::int64_t term) {
   if (term == 0) return;
@@ -15,61 +16,73 @@ __device__ void add_to_sum(const MessageTable& table, PointIndex column, std::in
             static_cast<unsigned long long>(term));
 }
 
-/// Between kAtOnce points from `first` and the tile that lies along the lanes.
+/// The dissimilarities between each point of one tile, and this lane's point of another.
 template <Form kForm, Heading kHeading>
-__device__ __forceinline__ auto measure(const MessageTable& table, PointIndex first,
-                                        std::uint32_t tile) {
-  PointIndex rows[kAtOnce];
+__device__ __forceinline__ void measure(const MessageTable& table, std::uint32_t tile,
+                                        std::uint32_t lanes, float (&sums)[kWarp]) {
+  const PointTable& points = table.points;
+  const auto* shared =
+      reinterpret_cast<const float4*>(table.panel + points.in_panel(std::size_t{tile} * kWarp));
+  const float* own = table.panel + points.in_panel(std::size_t{lanes} * kWarp) + lane();
 #pragma unroll
-  for (int r = 0; r < kAtOnce; ++r) rows[r] = first + r;
-  return PairBlock<kForm, kHeading, 1>(
-      table.points, rows, table.panel + table.points.in_panel(std::size_t{tile} * kWarp));
+  for (float& sum : sums) sum = 0;
+#pragma unroll 1
+  for (int band = 0; band < points.bands; ++band, own += kWarp) {
+    const float mine = __ldg(own);
+#pragma unroll
+    for (int first = 0; first < kWarp; first += kPerThread) {
+      const Quad<float> theirs = load_quad(shared++);
+#pragma unroll
+      for (int i = 0; i < kPerThread; ++i) {
+        constexpr bool kToLanes = kHeading == Heading::kToLanes;
+        sums[first + i] = add_band<kForm>(sums[first + i], kToLanes ? theirs.at[i] : mine,
+                                          kToLanes ? mine : theirs.at[i], band, points);
+      }
+    }
+  }
+#pragma unroll
+  for (float& sum : sums) sum = finish_sum<kForm>(sum);
 }
 
 /// Each lane takes one row across a neighbour, and updates its availabilities if they are stored.
 template <Form kForm, bool kIsStored>
 __device__ __forceinline__ void scan(const MessageTable& table, const Row& row, std::uint32_t rank,
                                      float* stored, TopTwo& top) {
-  const PointIndex first_column =
-      table.neighbors[table.first_neighbor(blockIdx.x) + rank].tile * kWarp;
-  // All loads start before any is needed, which keeps the memory busy.
-  float availability[kWarp];
+  const std::uint32_t tile = table.neighbors[table.first_neighbor(blockIdx.x) + rank].tile;
+  const Column column = table.columns[tile * kWarp + lane()];
+  // These loads are under way while the pairs are measured.
+  float earlier[kWarp];
+#pragma unroll
+  for (int c = 0; c < kWarp; ++c)
+    earlier[c] = kIsStored ? __ldcs(stored + (c * kWarp + lane())) : 0;
+  float measured[kWarp];
+  measure<kForm, Heading::kFromLanes>(table, tile, blockIdx.x, measured);
 #pragma unroll
   for (int c = 0; c < kWarp; ++c) {
-    availability[c] = kIsStored ? __ldcs(stored + c * kWarp + lane())
-                                : table.columns[first_column + c].availability;
-  }
-  const float supports = table.columns[first_column + lane()].support;
-#pragma unroll
-  for (int first = 0; first < kWarp; first += kAtOnce) {
-    const auto pairs = measure<kForm, Heading::kFromLanes>(table, first_column + first, blockIdx.x);
-#pragma unroll
-    for (int c = first; c < first + kAtOnce; ++c) {
-      const float similarity = -row.weight * pairs.at[c - first][0];
-      if constexpr (kIsStored) {
-        availability[c] = next_availability(
-            table, availability[c], __shfl_sync(kWholeWarp, supports, c), similarity, row.level);
-        __stcs(stored + c * kWarp + lane(), availability[c]);
-      }
-      keep_top_two(availability[c] + similarity, rank * kWarp + c, top.first, top.second,
-                   top.place);
+    const float similarity = -row.weight * measured[c];
+    float availability = 0;
+    if constexpr (kIsStored) {
+      const float support = __shfl_sync(kWholeWarp, column.support, c);
+      availability = next_availability(table, earlier[c], support, similarity, row.level);
+      __stcs(stored + (c * kWarp + lane()), availability);
+    } else {
+      availability = __shfl_sync(kWholeWarp, column.availability, c);
     }
+    keep_top_two(availability + similarity, rank * kWarp + c, top.first, top.second, top.place);
   }
 }
 
-/// Each lane takes one column down the tile of rows.
+/// Each lane takes one column down the tile of rows, whose weights and levels are given.
 template <Form kForm>
 __device__ __forceinline__ void add_responsibilities(const MessageTable& table, const float2* rows,
                                                      std::uint32_t columns) {
+  float measured[kWarp];
+  measure<kForm, Heading::kToLanes>(table, blockIdx.x, columns, measured);
   float total = 0;
-  for (int first = 0; first < kWarp; first += kAtOnce) {
-    const auto pairs =
-        measure<kForm, Heading::kToLanes>(table, blockIdx.x * kWarp + first, columns);
 #pragma unroll
-    for (int r = 0; r < kAtOnce; ++r) {
-      const auto [weight, level] = rows[first + r];
-      total += positive(responsibility(table.share, -weight * pairs.at[r][0], level));
-    }
+  for (int r = 0; r < kWarp; ++r) {
+    const auto [weight, level] = rows[r];
+    total += positive(responsibility(table.share, -weight * measured[r], level));
   }
   add_to_sum(table, columns * kWarp + lane(), table.to_sum(total));
 }
@@ -95,7 +108,7 @@ __device__ TopTwo merged(const TopTwo& own) {
 
 /// A thread block takes one tile of rows. Its warps share out the neighbours.
 template <Form kForm>
-__global__ void __launch_bounds__(kThreads, 2) row_kernel(const MessageTable table) {
+__global__ void __launch_bounds__(kThreads, 1) row_kernel(const MessageTable table) {
   const std::uint32_t warp = threadIdx.x / kWarp;
   const PointIndex i = blockIdx.x * kWarp + lane();
   const bool exists = i < table.count;

@@ -17,6 +17,12 @@ struct alignas(sizeof(T) * kPerThread < 16 ? sizeof(T) * kPerThread : 16) Quad {
   T at[kPerThread];
 };
 
+/// Of values that no kernel is changing.
+__device__ inline Quad<float> load_quad(const float4* values) {
+  const float4 four = __ldg(values);
+  return {{four.x, four.y, four.z, four.w}};
+}
+
 __device__ inline int lane() { return static_cast<int>(threadIdx.x % kWarp); }
 
 }  // namespace geocluster::cuda

@@ -93,6 +93,7 @@ geocluster_add_part(plugin
   vector/feature_table.cpp
   vector/field_plan.cpp
   vector/hulls.cpp
+  vector/layer_check.cpp
   vector/layer_writer.cpp
   vector/locator.cpp
   vector/shapefile_limits.cpp

@@ -17,6 +17,7 @@ HEAD = """\
 
 ```
 geocluster classify [options] INPUT... OUTPUT
+geocluster features [options] INPUT OUTPUT
 ```
 
 Options go before or after the files, as `--name value` or `--name=value`. Lists add up; for other
@@ -34,12 +35,25 @@ def table_row(option: dict[str, Any]) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 
 
+def options_of(program: str, command: str) -> list[dict[str, Any]]:
+    usage = json.loads(subprocess.check_output([program, command, "--json-usage"]))
+    return list(usage["input_arguments"])
+
+
+def section(title: str, options: list[dict[str, Any]]) -> str:
+    text = f"\n## {title}\n"
+    for category, members in groupby(options, lambda option: option["category"]):
+        text += f"\n### {category}\n\n| Option | Meaning |\n|---|---|\n"
+        text += "".join(map(table_row, members))
+    return text
+
+
 def page(program: str) -> str:
-    usage = json.loads(subprocess.check_output([program, "classify", "--json-usage"]))
-    text = HEAD
-    for title, options in groupby(usage["input_arguments"], lambda option: option["category"]):
-        text += f"\n## {title}\n\n| Option | Meaning |\n|---|---|\n"
-        text += "".join(map(table_row, options))
+    commands = {name: options_of(program, name) for name in ("classify", "features")}
+    shared = [option for option in commands["classify"] if option in commands["features"]]
+    text = HEAD + section("Both commands", shared)
+    for name, options in commands.items():
+        text += section(name, [option for option in options if option not in shared])
     return text
 
 

@@ -6,6 +6,8 @@ include(GoogleTest)
 geocluster_add_part(tests
   support/back_ends.cpp
   support/fitting.cpp
+  support/layers.cpp
+  support/pairs.cpp
   support/program.cpp
   support/rasters.cpp
   support/reference.cpp
@@ -13,27 +15,35 @@ geocluster_add_part(tests
 target_link_libraries(geocluster_tests PUBLIC geocluster::plugin GTest::gmock hwy::hwy)
 
 add_executable(run_tests
+  core/affinity_test.cpp
   core/choose_k_test.cpp
   core/conformance_test.cpp
   core/exact_sum_test.cpp
   core/isodata_test.cpp
   core/kmeans_test.cpp
   core/labeling_test.cpp
+  core/medoids_test.cpp
   core/option_test.cpp
   core/packed_runs_test.cpp
+  core/points_test.cpp
   core/reservoir_test.cpp
   core/scaling_test.cpp
   cuda/cuda_test.cpp
   plugin/awkward_files_test.cpp
   plugin/centers_csv_test.cpp
   plugin/command_line_test.cpp
+  plugin/csv_test.cpp
   plugin/failure_test.cpp
+  plugin/features_test.cpp
   plugin/input_test.cpp
+  plugin/layer_output_test.cpp
   plugin/methods_test.cpp
   plugin/model_test.cpp
   plugin/output_test.cpp
+  plugin/pairwise_raster_test.cpp
   plugin/product_test.cpp
   plugin/promise_test.cpp
+  plugin/published_results_test.cpp
   plugin/real_scenes_test.cpp
   plugin/resources_test.cpp
   plugin/stack_test.cpp

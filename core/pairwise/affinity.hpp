@@ -15,8 +15,8 @@ struct AffinityRules {
   std::size_t max_iterations = 1000;
   std::size_t stable_iterations = 100;
   std::uint64_t seed = 0;
-  /// Messages can swing for ever, at any damping. From this iteration on, each exemplar's preference
-  /// rises a little and every other's falls, so that points in doubt settle.
+  /// Messages can swing for ever, at any damping. From this iteration on, each exemplar's
+  /// preference rises a little and every other's falls, so that points in doubt settle.
   std::optional<std::size_t> reinforce_from = 700;
 };
 

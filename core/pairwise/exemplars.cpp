@@ -13,6 +13,9 @@ namespace {
 PointIndex best_member(const Points& points, std::span<const double> preferences,
                        std::span<const PointIndex> members, const Progress& progress) {
   constexpr std::size_t kPerTask = 256;
+  // Taken from the highest, since a huge preference would round the rest away.
+  const double highest =
+      preferences[std::ranges::max(members, {}, [&](PointIndex i) { return preferences[i]; })];
   std::vector<double> net(members.size());
   parallel_each(divide_up(members.size(), kPerTask), [&](std::size_t task) {
     progress.poll();
@@ -20,7 +23,8 @@ PointIndex best_member(const Points& points, std::span<const double> preferences
     const auto candidates = members.subspan(first, std::min(kPerTask, members.size() - first));
     const std::vector<float> panel = points.panel_of(candidates);
     std::vector<float> measured(candidates.size());
-    for (std::size_t c = 0; c < candidates.size(); ++c) net[first + c] = preferences[candidates[c]];
+    for (std::size_t c = 0; c < candidates.size(); ++c)
+      net[first + c] = preferences[candidates[c]] - highest;
     for (const PointIndex member : members) {
       cpu::measure(points.table(), {&member, 1}, Heading::kToLanes, panel.data(), measured);
       const double weight = points[member].weight;

@@ -90,7 +90,7 @@ struct MessageTable {
   float earlier_share;
   float share;
   float reinforcement;  ///< See AffinityRules.
-  float sum_scale;  ///< A power of two.
+  float sum_scale;      ///< A power of two.
 
   GEOCLUSTER_HOST_DEVICE std::size_t first_neighbor(std::uint32_t tile) const {
     return std::size_t{tile} * tiles;
@@ -239,7 +239,8 @@ GEOCLUSTER_HOST_DEVICE void end_column(const MessageTable& table, PointIndex k) 
   column.availability = damp(column.availability, offer(column.support, 0), table.damping);
   row.own_availability = damp(row.own_availability, from_others, table.damping);
   const bool is_exemplar = row.own_availability + row.own_responsibility > 0;
-  row.preference += std::abs(row.preference) * (is_exemplar ? table.reinforcement : -table.reinforcement);
+  row.preference +=
+      std::abs(row.preference) * (is_exemplar ? table.reinforcement : -table.reinforcement);
   table.outcomes[k] = {table.outcomes[k].tiles_needed, row.bonuses & 0x7FFFFFFFU, is_exemplar};
 }
 

@@ -16,7 +16,8 @@ OptionTable declare_options(AffinityOptions& options) {
       {.name = "preference",
        .placeholder = "P",
        .help = "Each sample's similarity to itself, usually negative. The higher it is, the more "
-               "classes. Default: the median similarity of features; for pixels, what leaves 10 to 20 classes.",
+               "classes. Default: the median similarity of features; for pixels, what leaves 10 to "
+               "20 classes.",
        .value = bind::real(options.preference, -kMaxMagnitude, kMaxMagnitude)},
       {.name = "preference-quantile",
        .placeholder = "Q",

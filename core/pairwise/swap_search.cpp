@@ -46,8 +46,11 @@ SwapSearch::SwapSearch(const Points& points, const std::vector<PointIndex>& star
       progress_(std::move(progress)) {}
 
 void SwapSearch::build() {
+  // Ties go to the later point here and to the earlier in swap_best(), as in R.
+  std::vector<PointIndex> all = state_.points().indices();
+  std::ranges::reverse(all);
   while (state_.medoids().size() < k_ && state_.loss() > 0) {
-    state_.add(best_of_all(&SwapScore::if_added).first);
+    state_.add(best_of(all, &SwapScore::if_added).first);
     scorer_is_stale_ = true;
   }
 }
@@ -66,7 +69,7 @@ void SwapSearch::seed(Random random) {
 Medoids SwapSearch::swap_best(std::size_t max_iterations) {
   Medoids result;
   while (!result.converged && result.swaps.size() < max_iterations) {
-    const auto [point, score] = best_of_all(&SwapScore::if_swapped);
+    const auto [point, score] = best_of(state_.points().indices(), &SwapScore::if_swapped);
     result.converged = score.if_swapped >= state_.loss();
     if (!result.converged) replace(score.medoid, point);
     result.swaps.push_back(result.converged ? 0 : 1);
@@ -114,12 +117,12 @@ Medoids SwapSearch::settle(std::size_t max_iterations) {
   return with_state(std::move(result));
 }
 
-std::pair<PointIndex, SwapScore> SwapSearch::best_of_all(Loss SwapScore::* loss) {
-  const std::vector<PointIndex> all = state_.points().indices();
+std::pair<PointIndex, SwapScore> SwapSearch::best_of(std::span<const PointIndex> all,
+                                                     Loss SwapScore::* loss) {
   std::pair<PointIndex, SwapScore> best;
   for (std::size_t first = 0; first < all.size(); first += scorer_.largest_batch()) {
     const std::vector<SwapScore> scores =
-        score(std::span(all).subspan(first, std::min(scorer_.largest_batch(), all.size() - first)));
+        score(all.subspan(first, std::min(scorer_.largest_batch(), all.size() - first)));
     for (std::size_t i = 0; i < scores.size(); ++i) {
       if (first + i == 0 || scores[i].*loss < best.second.*loss) best = {all[first + i], scores[i]};
     }

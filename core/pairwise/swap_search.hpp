@@ -40,7 +40,7 @@ class SwapSearch {
 
  private:
   /// The point with the least `loss`, and its score. Ties go to the earlier one.
-  std::pair<PointIndex, SwapScore> best_of_all(Loss SwapScore::* loss);
+  std::pair<PointIndex, SwapScore> best_of(std::span<const PointIndex> all, Loss SwapScore::* loss);
   std::vector<PointIndex> likeliest_points() const;
   std::vector<SwapScore> score(std::span<const PointIndex> candidates);
   void replace(std::uint32_t position, PointIndex point);

@@ -70,7 +70,9 @@ void note_pairwise(Method method, const Report& report, const PairwiseCourse& co
     return;
   }
   if (course.reinforced && fit.last_stage.converged) {
-    notes.emplace_back("some exemplars kept changing, and were settled by reinforcement; --max-iterations turns that off");
+    notes.emplace_back(
+        "some exemplars kept changing, and were settled by reinforcement; --max-iterations turns "
+        "that off");
   }
   notes.push_back(fmt::format("affinity propagation found {} class(es)", classes));
   if (course.preference)

@@ -12,6 +12,7 @@
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
 #include "geocluster/plugin/vector/field_plan.hpp"
+#include "geocluster/plugin/vector/layer_check.hpp"
 
 namespace geocluster {
 namespace {
@@ -206,20 +207,6 @@ class LayerWriter {
   std::size_t written_ = 0;
 };
 
-/// Some drivers skip a feature that they cannot hold, and report success.
-void require_all_features(const LayerContents& contents, const VectorFormat& format,
-                          const std::filesystem::path& file) {
-  const GdalErrors quiet("");
-  const Dataset written(GDALDataset::Open(file.c_str(), GDAL_OF_VECTOR));
-  if (!written || written->GetLayerCount() != 1) return;
-  const GIntBig count = written->GetLayer(0)->GetFeatureCount();
-  if (std::cmp_greater_equal(count, contents.count)) return;
-  throw Error(
-      fmt::format("cannot write {}: its format kept only {} of {} features, perhaps for lack of a "
-                  "geometry; write a GeoPackage (.gpkg) instead",
-                  format.output(), count, contents.count));
-}
-
 }  // namespace
 
 Definition make_definition(const std::string& layer_name) {
@@ -234,7 +221,7 @@ void write_layer(const LayerContents& contents, const VectorFormat& format,
   LayerWriter writer(contents, format, file, notes);
   writer.write(progress);
   writer.close();
-  require_all_features(contents, format, file);
+  require_whole_layer(contents.count, format, file);
 }
 
 }  // namespace geocluster

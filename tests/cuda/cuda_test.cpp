@@ -3,14 +3,15 @@
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/cpu/cpu_device.hpp"
 #include "geocluster/core/lloyd.hpp"
+#include "geocluster/core/random.hpp"
 #include "geocluster/cuda/cuda_device.hpp"
 #include "geocluster/tests/support/back_ends.hpp"
-#include "geocluster/tests/support/program.hpp"
+#include "geocluster/tests/support/layers.hpp"
 
 namespace geocluster::test {
 namespace {
 
-class Cuda : public ProgramTest {
+class Cuda : public FeaturesTest {
  protected:
   void SetUp() override { require_gpu(); }
 
@@ -41,6 +42,34 @@ TEST_F(Cuda, EveryMethodAndLabelRuleGivesTheCpusMap) {
   expect_the_cpus_map(scene, {"--pca", "2", "--reject-distance", "900"});
   expect_the_cpus_map(scene, {"--label", "likelihood", "--save-model", path("model.json")});
   expect_the_cpus_map(scene, {"--model", path("model.json"), "--label", "nearest"});
+}
+
+TEST_F(Cuda, PairwiseMethodsGiveTheCpusMap) {
+  const std::string scene = sample("sentinel2_ireland.tif");
+  expect_the_cpus_map(scene, {"--method", "kmedoids", "-k", "40", "--metric", "angle"});
+  expect_the_cpus_map(scene, {"--method", "kmedoids", "--algorithm", "pam", "--metric", "manhattan",
+                              "--sample", "3000"});
+  expect_the_cpus_map(scene, {"--method", "affinity"});
+  // With too little room on the GPU, the CPU takes over.
+  expect_the_cpus_map(scene, {"--method", "affinity", "--gpu-memory", "12M"});
+  expect_the_cpus_map(scene, {"--method", "kmedoids", "--gpu-memory", "1M"});
+}
+
+TEST_F(Cuda, FeaturesGetTheCpusClusters) {
+  const Table rows =
+      make_table(30'000, 3, [](std::size_t i, std::size_t b) { return 80 * Random(b).unit(i); });
+  const std::string input = write("in.csv", to_csv("lon,lat,weight", rows));
+  for (const char* method : {"kmeans", "isodata", "kmedoids", "affinity"}) {
+    const auto on = [&](const std::string& device) {
+      return cluster(input, {"--method", method, "--weight-field", "weight", "--device", device},
+                     device + ".csv");
+    };
+    const Clustered expected = on("cpu");
+    const Clustered found = on("cuda");
+    EXPECT_EQ(found.report["device"], "cuda");
+    EXPECT_EQ(found.layer.texts("distance"), expected.layer.texts("distance"));
+    EXPECT_EQ(found.report["changes"], expected.report["changes"]);
+  }
 }
 
 TEST_F(Cuda, ASceneLargerThanItsMemoryStreamsThrough) {

@@ -80,18 +80,31 @@ Outcome ProgramTest::wait_for(pid_t process) const {
           read_file(folder_ / "err")};
 }
 
-Map ProgramTest::classify(const std::string& input, const Arguments& options,
-                          const std::string& output) const {
-  Arguments arguments{"classify", input,           "-o", path(output), "--overwrite",
+std::pair<nlohmann::json, std::string> ProgramTest::succeed(const std::string& command,
+                                                            const std::string& input,
+                                                            const Arguments& options,
+                                                            const std::string& output) const {
+  Arguments arguments{command,    input,           "-o", path(output), "--overwrite",
                       "--report", path("map.json")};
   arguments.insert(arguments.end(), options.begin(), options.end());
   const Outcome outcome = run(arguments);
-  if (outcome.status != 0) throw std::runtime_error("classify failed: " + outcome.err);
-  return {read_classes(path(output)), nlohmann::json::parse(read_file(path("map.json"))),
-          outcome.err};
+  if (outcome.status != 0) throw std::runtime_error(command + " failed: " + outcome.err);
+  return {nlohmann::json::parse(read_file(path("map.json"))), outcome.err};
 }
 
-void ProgramTest::expect_refusal(const Arguments& arguments, const std::string& cause, int status,
+Map ProgramTest::classify(const std::string& input, const Arguments& options,
+                          const std::string& output) const {
+  const auto [report, notes] = succeed("classify", input, options, output);
+  return {read_classes(path(output)), report, notes};
+}
+
+void ProgramTest::expect_refusal(Arguments arguments, const std::string& cause, int status,
+                                 const std::string& shell_prefix) const {
+  arguments.insert(arguments.begin(), "classify");
+  expect_failure(arguments, cause, status, shell_prefix);
+}
+
+void ProgramTest::expect_failure(const Arguments& arguments, const std::string& cause, int status,
                                  const std::string& shell_prefix) const {
   SCOPED_TRACE(fmt::to_string(fmt::join(arguments, " ")));
   const auto contents = [this] {
@@ -102,9 +115,7 @@ void ProgramTest::expect_refusal(const Arguments& arguments, const std::string& 
     return hashes;
   };
   const auto before = contents();
-  Arguments command = arguments;
-  command.insert(command.begin(), "classify");
-  const Outcome outcome = run(command, shell_prefix);
+  const Outcome outcome = run(arguments, shell_prefix);
 
   EXPECT_EQ(outcome.status, status);
   EXPECT_THAT(outcome.err, testing::HasSubstr(cause));

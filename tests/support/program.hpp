@@ -54,12 +54,19 @@ class ProgramTest : public testing::Test {
   /// What the running program has printed so far.
   std::string output_so_far() const { return read_file(folder_ / "out"); }
 
+  /// Returns the report and the notes, and throws if the command fails.
+  std::pair<nlohmann::json, std::string> succeed(const std::string& command,
+                                                 const std::string& input, const Arguments& options,
+                                                 const std::string& output) const;
   /// Classifies to `output`, and throws if that fails. `options` may hold further inputs.
   Map classify(const std::string& input, const Arguments& options = {},
                const std::string& output = "map.tif") const;
 
   /// Expects one message that holds `cause`, and no change to the folder.
-  void expect_refusal(const Arguments& arguments, const std::string& cause, int status = 1,
+  void expect_failure(const Arguments& arguments, const std::string& cause, int status = 1,
+                      const std::string& shell_prefix = "") const;
+  /// The same of `classify`.
+  void expect_refusal(Arguments arguments, const std::string& cause, int status = 1,
                       const std::string& shell_prefix = "") const;
 
   /// Writes a table as CSV, and returns its path.
