@@ -64,10 +64,9 @@ Json time_medoids(const SampleView& samples, const FutureDevice& device, std::si
   const Points points = points_of(samples, Form::kLength);
   const Medoids medoids = fit_medoids(points, {.k = k}, device).medoids;
   const double seconds = stopwatch.lap();
-  const double cost_unit = points.unit() / NearestMedoids(points).cost_scale();
   return {{"distinct", points.size()},
           {"seconds", seconds},
-          {"loss", static_cast<double>(medoids.loss) * cost_unit},
+          {"loss", medoids.loss * points.unit()},
           {"swaps", medoids.swaps},
           {"converged", medoids.converged}};
 }
@@ -77,13 +76,16 @@ Json time_affinity(const SampleView& samples, const FutureDevice& device, double
   const Points points = points_of(samples, Form::kSquaredLength);
   const std::vector preferences(points.size(), similarity_quantile(points, quantile, Random(0)));
   const Affinity affinity(points, {}, device, kAnyBytes);
+  const double preparing = stopwatch.lap();
+  // A small run loads the kernels.
+  const Points few = points.select(shuffled(64, Random(0)));
+  Affinity(few, {}, device, kAnyBytes).run(std::vector(few.size(), preferences[0] / 100));
+  stopwatch.lap();
   const Exemplars exemplars = affinity.run(preferences);
-  const double seconds = stopwatch.lap();
-  affinity.run(preferences);  // Again, with the kernels loaded.
   const double running = stopwatch.lap();
   return {
       {"distinct", points.size()},
-      {"seconds", seconds},
+      {"seconds", preparing + running},
       {"iterations", exemplars.changes.size()},
       {"iteration_ms", 1000 * running / static_cast<double>(exemplars.changes.size())},
       {"converged", exemplars.converged},

@@ -7,6 +7,7 @@
 
 #include "geocluster/core/choose_k.hpp"
 #include "geocluster/core/fit_plan.hpp"
+#include "geocluster/core/pairwise/affinity.hpp"
 
 namespace geocluster {
 
@@ -21,13 +22,13 @@ struct IsodataCourse {
 
 /// What k-medoids or affinity propagation did.
 struct PairwiseCourse {
-  std::size_t distinct = 0;                    ///< Of the samples that it was given.
-  bool is_exact = false;                       ///< It compared every sample with every other.
-  std::size_t sample_size = 0;                 ///< That it did so for, if not for all.
+  std::size_t distinct = 0;     ///< Of the samples that it was given.
+  bool is_exact = false;        ///< It compared every sample with every other.
+  std::size_t sample_size = 0;  ///< That it did so for, if not for all; 0 if for none.
   std::vector<std::uint32_t> representatives;  ///< Each centre's position among those samples.
   std::optional<double> preference;            ///< If all share one.
   double preference_sum = 0;                   ///< Of the exemplars.
-  bool reinforced = false;                     ///< See AffinityRules.
+  Aid aid = Aid::kNone;
 };
 
 struct Fit {

@@ -21,7 +21,7 @@ constexpr std::size_t kPairwiseSamples = 20'000;
 constexpr std::size_t kAffinityPixels = 5'000;
 constexpr std::size_t kMostPairwiseSamples = std::size_t{1} << 30;
 // For planning: affinity propagation seldom finds more.
-constexpr std::size_t kLikelyExemplars = 255;
+constexpr std::size_t kLikelyExemplars = 64;
 
 /// A sample of `wanted`, or fewer if the bands are so many that it would pass `most_values`.
 std::size_t sample_size(std::size_t wanted, std::size_t most_values, std::size_t bands,

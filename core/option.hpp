@@ -103,7 +103,7 @@ OptionValue integer(Target& target, std::uint64_t min, std::uint64_t max) {
 /// `Target` is an enumeration, or an optional one. `names` follow the order of the enumerators.
 template <typename Target, typename Names>
 OptionValue choice(Target& target, const Names& names) {
-  using Enum = typename decltype(std::optional(target))::value_type;
+  using Enum = decltype(std::optional(target))::value_type;
   OptionValue value{.choices = {names.begin(), names.end()}};
   value.set = [&target, choices = value.choices](std::string_view text) {
     target = static_cast<Enum>(parse_choice(text, choices));

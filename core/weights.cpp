@@ -17,6 +17,10 @@ void shuffle(std::vector<std::uint32_t>& values, Random random) {
 
 }  // namespace
 
+std::uint64_t WholeWeights::total() const {
+  return std::accumulate(values.begin(), values.end(), std::uint64_t{0});
+}
+
 WholeWeights to_whole_weights(std::span<const double> weights) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   const bool fits =
@@ -42,6 +46,7 @@ std::vector<std::uint32_t> draw_by_weight(std::span<const std::uint32_t> weights
                                           Random random) {
   const std::uint64_t total = std::accumulate(weights.begin(), weights.end(), std::uint64_t{0});
   std::vector<std::uint32_t> drawn;
+  if (total == 0) return drawn;
   drawn.reserve(count);
   // The weights are laid end to end, and marked at even steps.
   std::uint64_t passed = random.bits(0) % total;

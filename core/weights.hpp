@@ -12,6 +12,8 @@ namespace geocluster {
 struct WholeWeights {
   std::vector<std::uint32_t> values;
   double unit = 1;  ///< What 1 stands for.
+
+  std::uint64_t total() const;
 };
 
 /// Whole `weights` stay as they are if they fit. None is negative, and one is positive.

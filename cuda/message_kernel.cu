@@ -53,8 +53,9 @@ __device__ __forceinline__ void scan(const MessageTable& table, const Row& row, 
   // These loads are under way while the pairs are measured.
   float earlier[kWarp];
 #pragma unroll
-  for (int c = 0; c < kWarp; ++c)
+  for (int c = 0; c < kWarp; ++c) {
     earlier[c] = kIsStored ? __ldcs(stored + (c * kWarp + lane())) : 0;
+  }
   float measured[kWarp];
   measure<kForm, Heading::kFromLanes>(table, tile, blockIdx.x, measured);
 #pragma unroll

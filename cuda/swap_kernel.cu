@@ -18,11 +18,13 @@ class PairSums {
   __device__ __forceinline__ PairSums(const PointTable& points, const Demand* demands,
                                       const float* tiles) {
 #pragma unroll
-    for (int r = 0; r < kAtOnce; ++r)
+    for (int r = 0; r < kAtOnce; ++r) {
       rows_[r] = reinterpret_cast<const float4*>(points.row(demands[r].point));
+    }
 #pragma unroll
-    for (int t = 0; t < kTiles; ++t)
+    for (int t = 0; t < kTiles; ++t) {
       own_[t] = tiles + points.in_panel(std::size_t{kWarp} * t) + lane();
+    }
     int band = 0;
 #pragma unroll 2
     for (; band + kRowPadding <= points.bands; band += kRowPadding) add_bands<true>(points, band);

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <utility>
 
 #include "geocluster/core/center_table.hpp"
 
@@ -51,17 +50,31 @@ double lower_any(const SampleSpace& space, const SampleView& samples,
   });
 }
 
+constexpr std::size_t kBatch = 32;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+using Batch = std::array<double, kBatch>;
+
+HWY_INLINE Batch absolute_sums(std::span<const Batch> values, std::span<const double> center,
+                               std::span<const double> factors,
+                               const std::vector<bool>& categorical) {
+  Batch sums{};
+  for (std::size_t b = 0; b < values.size(); ++b) {
+    const double factor = factors[b];
+    const double cap = !categorical.empty() && categorical[b] ? 1 : kInfinity;
+    const double coordinate = center[b];
+#pragma omp simd
+    for (std::size_t i = 0; i < kBatch; ++i) {
+      sums[i] += factor * lesser(std::abs(values[b][i] - coordinate), cap);
+    }
+  }
+  return sums;
+}
+
 void nearest_absolute(const SampleView& samples, const Centers& centers,
                       std::span<const double> weights, const std::vector<bool>& categorical,
                       std::span<Label> labels, std::span<double> squares) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  std::vector<std::pair<double, double>> terms;
-  for (std::size_t b = 0; b < samples.bands; ++b) {
-    terms.emplace_back(std::sqrt(weights[b]),
-                       !categorical.empty() && categorical[b] ? 1 : kInfinity);
-  }
-  constexpr std::size_t kBatch = 32;
-  using Batch = std::array<double, kBatch>;
+  std::vector<double> factors(weights.size());
+  std::ranges::transform(weights, factors.begin(), [](double weight) { return std::sqrt(weight); });
   std::vector<Batch> values(samples.bands);
   for (std::size_t first = 0; first < samples.count; first += kBatch) {
     with_type(samples.type, [&]<typename T>() HWY_ATTR {
@@ -73,16 +86,7 @@ void nearest_absolute(const SampleView& samples, const Centers& centers,
     least.fill(kInfinity);
     Batch nearest{};
     for (std::size_t j = 0; j < centers.size(); ++j) {
-      Batch sums{};
-      for (std::size_t b = 0; b < samples.bands; ++b) {
-        const double factor = terms[b].first;
-        const double cap = terms[b].second;
-        const double coordinate = centers[j][b];
-#pragma omp simd
-        for (std::size_t i = 0; i < kBatch; ++i) {
-          sums[i] += factor * lesser(std::abs(values[b][i] - coordinate), cap);
-        }
-      }
+      const Batch sums = absolute_sums(values, centers[j], factors, categorical);
 #pragma omp simd
       for (std::size_t i = 0; i < kBatch; ++i) {
         nearest[i] = sums[i] < least[i] ? static_cast<double>(j) : nearest[i];

@@ -170,8 +170,9 @@ class RowSweep {
   void measure_pairs(std::uint32_t tile, Heading heading, std::uint32_t lanes) {
     for (std::uint32_t first = 0; first < kTilePoints; first += kAtOnce) {
       Rows<kAtOnce> rows;
-      for (std::uint32_t r = 0; r < kAtOnce; ++r)
+      for (std::uint32_t r = 0; r < kAtOnce; ++r) {
         rows[r] = table_.points.row(tile * kTilePoints + first + r);
+      }
       measure_tile(table_.points, rows, heading,
                    table_.panel + table_.points.in_panel(std::size_t{lanes} * kTilePoints),
                    &measured_[first]);
@@ -195,15 +196,15 @@ class RowSweep {
     Lanes<Place> place = place_;
     for (std::uint32_t c = 0; c < kTilePoints; ++c) {
       const Column column = table.columns[neighbors_[rank].tile * kTilePoints + c];
-      float* HWY_RESTRICT values = kIsStored ? stored + std::size_t{c} * kTilePoints : nullptr;
 #pragma omp simd
       for (std::size_t l = 0; l < kTilePoints; ++l) {
         const float similarity = -weight_[l] * measured_[c][l];
-        float availability = column.availability;
+        const std::size_t pair = std::size_t{c} * kTilePoints + l;
         if constexpr (kIsStored) {
-          values[l] = availability =
-              next_availability(table, values[l], column.support, similarity, level_[l]);
+          stored[pair] =
+              next_availability(table, stored[pair], column.support, similarity, level_[l]);
         }
+        const float availability = kIsStored ? stored[pair] : column.availability;
         keep_top_two(availability + similarity, rank * kTilePoints + c, first[l], second[l],
                      place[l]);
       }

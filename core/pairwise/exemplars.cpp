@@ -23,8 +23,9 @@ PointIndex best_member(const Points& points, std::span<const double> preferences
     const auto candidates = members.subspan(first, std::min(kPerTask, members.size() - first));
     const std::vector<float> panel = points.panel_of(candidates);
     std::vector<float> measured(candidates.size());
-    for (std::size_t c = 0; c < candidates.size(); ++c)
+    for (std::size_t c = 0; c < candidates.size(); ++c) {
       net[first + c] = preferences[candidates[c]] - highest;
+    }
     for (const PointIndex member : members) {
       cpu::measure(points.table(), {&member, 1}, Heading::kToLanes, panel.data(), measured);
       const double weight = points[member].weight;
@@ -38,19 +39,44 @@ PointIndex best_member(const Points& points, std::span<const double> preferences
 
 double net_similarity(const Points& points, std::span<const double> preferences,
                       const std::vector<PointIndex>& exemplars) {
-  const NearestMedoids nearest(points, exemplars);
-  double net = -static_cast<double>(nearest.loss()) / nearest.cost_scale();
+  double net = -NearestMedoids(points, exemplars).real_loss();
   for (const PointIndex exemplar : exemplars) net += preferences[exemplar];
   return net;
+}
+
+std::vector<std::uint32_t> nearest_exemplars(const Points& points,
+                                             const std::vector<PointIndex>& exemplars) {
+  const NearestMedoids nearest(points, exemplars);
+  std::vector<std::uint32_t> labels(points.size());
+  for (PointIndex i = 0; i < points.size(); ++i) labels[i] = nearest[i].medoid;
+  for (std::uint32_t j = 0; j < exemplars.size(); ++j) labels[exemplars[j]] = j;
+  return labels;
+}
+
+std::vector<PointIndex> greedy_exemplars(const Points& points, std::span<const double> preferences,
+                                         PointIndex first, const Progress& progress) {
+  const std::vector<PointIndex> all = points.indices();
+  NearestMedoids nearest(points, {first});
+  double paid = 0;
+  double least = nearest.real_loss();
+  std::size_t best_count = 1;
+  while (nearest.loss() > 0 && paid < least) {
+    progress.poll();
+    nearest.add(std::ranges::max(all, {}, [&](PointIndex i) { return nearest.loss_of(i); }));
+    paid -= preferences[nearest.medoids().back()];
+    if (paid + nearest.real_loss() >= least) continue;
+    least = paid + nearest.real_loss();
+    best_count = nearest.medoids().size();
+  }
+  std::vector<PointIndex> best = nearest.medoids();
+  best.resize(best_count);
+  return best;
 }
 
 std::vector<PointIndex> best_members(const Points& points, std::span<const double> preferences,
                                      const std::vector<PointIndex>& exemplars,
                                      const Progress& progress) {
-  const NearestMedoids nearest(points, exemplars);
-  std::vector<std::size_t> labels(points.size());
-  for (PointIndex i = 0; i < points.size(); ++i) labels[i] = nearest[i].medoid;
-  for (std::size_t j = 0; j < exemplars.size(); ++j) labels[exemplars[j]] = j;
+  const std::vector<std::uint32_t> labels = nearest_exemplars(points, exemplars);
   std::vector<std::vector<PointIndex>> clusters(exemplars.size());
   for (PointIndex i = 0; i < points.size(); ++i) clusters[labels[i]].push_back(i);
 

@@ -4,7 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "geocluster/core/cpu/cpu_pair_engine.hpp"
+#include "geocluster/core/cpu/cpu_device.hpp"
+#include "geocluster/core/pairwise/with_engine.hpp"
 #include "geocluster/core/parallel.hpp"
 #include "geocluster/core/weights.hpp"
 
@@ -15,8 +16,6 @@ constexpr std::size_t kMostRestarts = 16;
 // Swaps take little memory, and the job has planned for it.
 constexpr std::size_t kAnyBytes = std::numeric_limits<std::size_t>::max();
 
-enum Stream : std::uint8_t { kSampling = 1, kSeeding, kVisiting, kRestarting };
-
 std::size_t restart_sample_size(std::size_t k) { return std::max<std::size_t>(1536, 32 * k); }
 
 /// If so, each restart takes all the points.
@@ -24,92 +23,87 @@ bool is_small(const Points& points, std::size_t k) {
   return points.size() <= 2 * restart_sample_size(k);
 }
 
-std::size_t work_of(std::size_t points, int bands) {
-  return points * points * static_cast<std::size_t>(bands + 16);
-}
-
-SwapSearch start_search(const Points& points, const std::vector<PointIndex>& start, std::size_t k,
-                        const FutureDevice& device, const Progress& progress) {
-  if (device.valid()) {
-    try {
-      return {points, start, k, device.get()->begin_pairs(kAnyBytes), progress};
-    } catch (const OutOfRoom&) {
-      progress.poll();
-    }
-  }
-  return {points, start, k, cpu::make_pair_engine(kAnyBytes), progress};
+SwapSearch search_from(const std::vector<PointIndex>& start, const Points& points, std::size_t k,
+                       const FutureDevice& device, const Progress& progress) {
+  return with_engine(device, kAnyBytes, [&](std::unique_ptr<PairEngine> engine) {
+    return SwapSearch(points, start, k, std::move(engine), progress);
+  });
 }
 
 /// What `fit` finds among `count` draws from `points`, as indices of `points`.
 template <typename Fit>
-MedoidFit on_sample(const Points& points, std::size_t count, Random random, const Fit& fit) {
-  const PointSample sample = draw_points(points, count, random.fork(kSampling));
+MedoidFit on_sample(const Points& points, std::size_t count, std::uint64_t seed, const Fit& fit) {
+  const PointSample sample = draw_points(points, count, stream_of(seed, Stream::kSampling));
   MedoidFit found = fit(points.select(sample.chosen, sample.draws));
   for (PointIndex& medoid : found.medoids.points) medoid = sample.chosen[medoid];
   return found;
 }
 
-MedoidFit best_of_restarts(const Points& points, const MedoidPlan& plan, const FutureDevice& device,
-                           const Progress& progress) {
-  const bool whole = is_small(points, plan.k);
-  const std::size_t size = whole ? points.size() : restart_sample_size(plan.k);
-  const std::size_t restarts = plan.restarts.value_or(std::clamp<std::size_t>(
-      (std::size_t{1} << 31) / work_of(size, points.table().bands), 1, kMostRestarts));
-  std::vector<Medoids> results(restarts);
-  parallel_each(restarts, [&](std::size_t number) {
-    const Random random = Random(plan.seed).fork(kRestarting).fork(number);
-    const auto from_random_start = [&](const Points& own) {
-      // A GPU gains nothing while swaps come thick and fast.
-      SwapSearch search = start_search(own, {}, plan.k, restarts > 1 ? FutureDevice() : device,
-                                       progress.part(0, 0));
-      search.seed(random.fork(kSeeding));
-      return MedoidFit{
-          search.swap_eagerly(shuffled(own.size(), random.fork(kVisiting)), plan.max_iterations)};
-    };
-    Medoids& result = results[number];
-    result =
-        (whole ? from_random_start(points) : on_sample(points, size, random, from_random_start))
-            .medoids;
-    if (!whole) result.loss = NearestMedoids(points, result.points).loss();
-  });
-  return {std::ranges::min(results, {}, &Medoids::loss), restarts};
+Medoids faster_pam(const Points& points, const MedoidPlan& plan, const FutureDevice& device,
+                   const Progress& progress) {
+  SwapSearch search = search_from(plan.start, points, plan.k, device, progress);
+  search.seed(stream_of(plan.seed, Stream::kSeeding));
+  const bool settles = !is_small(points, plan.k);
+  if (settles) search.settle(plan.max_iterations);
+  return search.swap_eagerly(shuffled(points.size(), stream_of(plan.seed, Stream::kVisiting)),
+                             plan.max_iterations, settles);
+}
+
+MedoidFit fit_exactly(const Points& points, MedoidPlan plan, const FutureDevice& device,
+                      const Progress& progress) {
+  if (plan.algorithm == MedoidAlgorithm::kPam) {
+    SwapSearch search = search_from(plan.start, points, plan.k, device, progress);
+    search.build();
+    return {search.swap_best(plan.max_iterations)};
+  }
+  MedoidFit fit;
+  if (plan.start.empty()) {
+    fit = best_of_restarts(points, plan, device, progress);
+    if (is_small(points, plan.k)) return fit;
+    plan.start = fit.medoids.points;
+  }
+  fit.medoids = faster_pam(points, plan, device, progress);
+  return fit;
 }
 
 }  // namespace
 
-MedoidFit rough_medoids(const Points& points, const MedoidPlan& plan, const Progress& progress) {
-  return best_of_restarts(points, plan, {}, progress);
+MedoidFit best_of_restarts(const Points& points, const MedoidPlan& plan, const FutureDevice& device,
+                           const Progress& progress) {
+  const bool takes_all = is_small(points, plan.k);
+  const std::size_t size = takes_all ? points.size() : restart_sample_size(plan.k);
+  const std::size_t work = size * size * static_cast<std::size_t>(points.table().bands + 16);
+  const std::size_t restarts = plan.restarts.value_or(
+      std::clamp<std::size_t>((std::size_t{1} << 31) / work, 1, kMostRestarts));
+  // A GPU gains nothing on fits so small that there are several.
+  const FutureDevice chosen = restarts > 1 ? already_started(cpu::make_device()) : device;
+  std::vector<Medoids> results(restarts);
+  parallel_each(restarts, [&](std::size_t number) {
+    MedoidPlan own = plan;
+    own.seed = stream_of(plan.seed, Stream::kRestarts).bits(number);
+    const auto fit = [&](const Points& part) {
+      return MedoidFit{faster_pam(part, own, chosen, progress.part(0, 0))};
+    };
+    Medoids& result = results[number] =
+        (takes_all ? fit(points) : on_sample(points, size, own.seed, fit)).medoids;
+    if (!takes_all) result.loss = NearestMedoids(points, result.points).real_loss();
+  });
+  return {std::ranges::min(results, {}, &Medoids::loss), restarts};
 }
 
 MedoidFit fit_medoids(const Points& points, const MedoidPlan& plan, const FutureDevice& device,
                       const Progress& progress) {
-  const Random random(plan.seed);
-  const bool is_sampled = points.size() > plan.sample_size;
-  const bool is_pam = plan.algorithm == MedoidAlgorithm::kPam;
-  const bool is_given = !plan.start.empty();
+  if (points.size() <= plan.sample_size) return fit_exactly(points, plan, device, progress);
   MedoidFit fit{{plan.start}};
-  if (!is_given && is_sampled) {
-    fit = on_sample(points, plan.sample_size, random, [&](const Points& sample) {
-      return fit_medoids(sample, plan, device, progress.part(0, 0.5));
+  if (plan.start.empty()) {
+    fit = on_sample(points, plan.sample_size, plan.seed, [&](const Points& sample) {
+      return fit_exactly(sample, plan, device, progress.part(0, 0.5));
     });
-  } else if (!is_given && !is_pam) {
-    fit = best_of_restarts(points, plan, device, progress);
-    if (is_small(points, plan.k)) return fit;
   }
-
-  SwapSearch search = start_search(points, fit.medoids.points, plan.k, device,
-                                   progress.part(is_sampled ? 0.5 : 0, 1));
-  if (is_pam && !is_sampled) {
-    search.build();
-    return {search.swap_best(plan.max_iterations)};
-  }
-  search.seed(random.fork(kSeeding));
-  const bool settles = is_sampled || !is_small(points, plan.k);
-  if (settles) fit.medoids = search.settle(plan.max_iterations);
-  if (!is_sampled) {
-    fit.medoids = search.swap_eagerly(shuffled(points.size(), random.fork(kVisiting)),
-                                      plan.max_iterations, settles);
-  }
+  SwapSearch search =
+      search_from(fit.medoids.points, points, plan.k, device, progress.part(0.5, 1));
+  search.seed(stream_of(plan.seed, Stream::kSeeding));
+  fit.medoids = search.settle(plan.max_iterations);
   return fit;
 }
 

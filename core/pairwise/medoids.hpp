@@ -33,8 +33,8 @@ struct MedoidFit {
 MedoidFit fit_medoids(const Points& points, const MedoidPlan& plan, const FutureDevice& device,
                       const Progress& progress = {});
 
-/// Medoids as good as a small sample gives, at little cost.
-MedoidFit rough_medoids(const Points& points, const MedoidPlan& plan,
-                        const Progress& progress = {});
+/// FasterPAM from random starts, each on a small sample if the points are many.
+MedoidFit best_of_restarts(const Points& points, const MedoidPlan& plan, const FutureDevice& device,
+                           const Progress& progress = {});
 
 }  // namespace geocluster

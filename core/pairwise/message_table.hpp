@@ -89,7 +89,7 @@ struct MessageTable {
   float damping;
   float earlier_share;
   float share;
-  float reinforcement;  ///< See AffinityRules.
+  float reinforcement;  ///< See Aid.
   float sum_scale;      ///< A power of two.
 
   GEOCLUSTER_HOST_DEVICE std::size_t first_neighbor(std::uint32_t tile) const {
@@ -241,7 +241,8 @@ GEOCLUSTER_HOST_DEVICE void end_column(const MessageTable& table, PointIndex k) 
   const bool is_exemplar = row.own_availability + row.own_responsibility > 0;
   row.preference +=
       std::abs(row.preference) * (is_exemplar ? table.reinforcement : -table.reinforcement);
-  table.outcomes[k] = {table.outcomes[k].tiles_needed, row.bonuses & 0x7FFFFFFFU, is_exemplar};
+  table.outcomes[k] = {table.outcomes[k].tiles_needed, row.bonuses & 0x7FFFFFFFU,
+                       is_exemplar ? 1U : 0U};
 }
 
 }  // namespace geocluster

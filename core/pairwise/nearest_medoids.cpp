@@ -14,8 +14,8 @@ namespace {
 
 constexpr PointIndex kChunk = 4096;
 
-float cost_scale_for(const Points& points) {
-  return std::ldexp(1.0F, 30 - std::ilogb(std::max(points.largest(), 0x1p-90F)));
+float cost_scale_for(double largest) {
+  return std::ldexp(1.0F, 30 - std::ilogb(std::max(largest, 0x1p-90)));
 }
 
 }  // namespace
@@ -30,22 +30,44 @@ void NearestMedoids::TwoNearest::offer(Cost cost, std::uint32_t position) {
 
 NearestMedoids::NearestMedoids(const Points& points, const std::vector<PointIndex>& medoids)
     : points_(&points),
-      cost_scale_(cost_scale_for(points)),
+      cost_scale_(cost_scale_for(points.largest())),
       medoids_(medoids),
       panel_(points.panel_of(points.indices())),
       nearest_(points.size()),
-      loss_(points.total_weight() * kNoMedoid) {
-  if (!medoids.empty()) update(0, static_cast<std::uint32_t>(medoids.size()), false);
+      total_weight_(points.total_weight()),
+      loss_(total_weight_ * kNoMedoid) {
+  for (PointIndex i = 0; i < points.size(); ++i) {
+    if (points[i].weight > 0) least_weight_ = std::min<Loss>(least_weight_, points[i].weight);
+  }
+  if (medoids.empty()) return;
+  update(0, static_cast<std::uint32_t>(medoids.size()), false);
+  sharpen();
 }
 
 void NearestMedoids::add(PointIndex point) {
   medoids_.push_back(point);
   update(static_cast<std::uint32_t>(medoids_.size() - 1), 1, false);
+  sharpen();
 }
 
 void NearestMedoids::replace(std::uint32_t position, PointIndex point) {
   medoids_[position] = point;
   update(position, 1, true);
+  sharpen();
+}
+
+void NearestMedoids::sharpen() {
+  constexpr float kLeastGain = 256;
+  for (;;) {
+    // No change that lowers the loss makes a point pay more than this, so costs may stop there.
+    const double most = static_cast<double>(loss_ + total_weight_) /
+                        static_cast<double>(least_weight_) / cost_scale_;
+    const float finer = cost_scale_for(2 * most);
+    if (finer / kLeastGain < cost_scale_) return;
+    cost_scale_ = finer;
+    std::ranges::fill(nearest_, TwoNearest());
+    update(0, static_cast<std::uint32_t>(medoids_.size()), false);
+  }
 }
 
 void NearestMedoids::update(std::uint32_t position, std::uint32_t count, bool replaced) {
@@ -59,8 +81,9 @@ void NearestMedoids::update(std::uint32_t position, std::uint32_t count, bool re
     std::vector<float> measured(end - first);
     std::vector<PointIndex> bereft;
     for (PointIndex i = first; replaced && i < end; ++i) {
-      if (nearest_[i].medoid == position || nearest_[i].second_medoid == position)
+      if (nearest_[i].medoid == position || nearest_[i].second_medoid == position) {
         bereft.push_back(i);
+      }
     }
     for (std::uint32_t m = position; m < position + count; ++m) {
       cpu::measure(table, {&medoids_[m], 1}, Heading::kFromLanes, &panel_[table.in_panel(first)],

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "geocluster/core/pairwise/points.hpp"
@@ -31,19 +32,25 @@ class NearestMedoids {
     return Loss{(*points_)[point].weight} * nearest_[point].nearest;
   }
   Loss loss() const { return loss_; }
-  /// The cost of a dissimilarity of 1.
+  /// The same as a dissimilarity.
+  double real_loss() const { return static_cast<double>(loss_) / cost_scale_; }
+  /// The cost of a dissimilarity of 1. It rises once the medoids leave far less loss than the
+  /// largest dissimilarity, so that an outlier does not round the rest away.
   float cost_scale() const { return cost_scale_; }
 
  private:
   /// Brings each point up to date with `count` medoids from `position`.
   void update(std::uint32_t position, std::uint32_t count, bool replaced);
+  void sharpen();
 
   const Points* points_;
   float cost_scale_;
   std::vector<PointIndex> medoids_;
   std::vector<float> panel_;  ///< Of all points.
   std::vector<TwoNearest> nearest_;
-  Loss loss_ = 0;
+  Loss total_weight_;
+  Loss least_weight_ = std::numeric_limits<Loss>::max();  ///< That is not 0.
+  Loss loss_;
 };
 
 }  // namespace geocluster

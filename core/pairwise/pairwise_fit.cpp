@@ -15,6 +15,25 @@ constexpr double kLeastShareOfClass = 0.003;
 // So few values, if they repeat, are classes already.
 constexpr std::size_t kFewValues = 16;
 
+bool are_few_and_repeated(const Points& points) {
+  return points.size() <= kFewValues &&
+         std::ranges::all_of(points.indices(), [&](PointIndex i) { return points[i].repeats > 1; });
+}
+
+/// Of one cluster around `center`, with the farthest 1% of the points brought in to the rest.
+double cost_without_outliers(const Points& points, PointIndex center) {
+  std::vector<float> costs(points.size());
+  for (PointIndex i = 0; i < points.size(); ++i) costs[i] = points.between(i, center);
+  std::vector<float> sorted = costs;
+  std::ranges::sort(sorted);
+  const double most = sorted[sorted.size() - 1 - sorted.size() / 100];
+  double sum = 0;
+  for (PointIndex i = 0; i < points.size(); ++i) {
+    sum += points[i].weight * std::min<double>(costs[i], most);
+  }
+  return sum;
+}
+
 SampleView samples_for(const FitPlan& plan, const FitData& data) {
   if (!plan.of_pixels) return data.features;
   return plan.options.method == Method::kAffinity ? data.drawn.slice(0, plan.sample_size)
@@ -48,18 +67,22 @@ class PairwiseFitter {
     plan.max_iterations = options_.max_iterations.value_or(plan.max_iterations);
     MedoidFit found = geocluster::fit_medoids(points_, plan, data_.device, progress);
     fit_.restarts = found.restarts;
+    if (plan_.given_centers) course_.sample_size = 0;
     conclude(points_, found.medoids.points, found.medoids.converged,
              std::move(found.medoids.swaps));
   }
 
   void fit_affinity(const Progress& progress) {
     // Similarities count weights, and each point that is drawn counts as an average sample.
-    double weight_unit = data_.weight_unit;
-    if (points_.size() <= plan_.sample_size) return propagate(points_, weight_unit, progress);
-    PointSample sample = draw_points(points_, plan_.sample_size, Random(options_.seed).fork(2));
+    if (points_.size() <= plan_.sample_size) {
+      propagate(points_, data_.weight_unit, progress);
+      return;
+    }
+    PointSample sample =
+        draw_points(points_, plan_.sample_size, stream_of(options_.seed, Stream::kSampling));
     add_preferred(sample);
     fit_.fitted_samples = plan_.sample_size;
-    propagate(points_.select(sample.chosen, sample.draws), weight_unit * mean_weight(points_),
+    propagate(points_.select(sample.chosen, sample.draws), data_.weight_unit * mean_weight(points_),
               progress);
   }
 
@@ -110,18 +133,20 @@ class PairwiseFitter {
   double guess_preference(const Points& points, const Progress& progress) const {
     if (fit_.k >= points.size()) return 0;
     const MedoidPlan plan{.k = fit_.k, .seed = options_.seed, .restarts = 1};
-    const NearestMedoids nearest(points, rough_medoids(points, plan, progress).medoids.points);
-    return -static_cast<double>(nearest.loss()) / nearest.cost_scale() /
+    return -best_of_restarts(points, plan, data_.device, progress).medoids.loss /
            static_cast<double>(fit_.k);
   }
 
   double usual_preference(const Points& points, const Affinity& affinity,
                           const Progress& progress) const {
     const std::optional<double> quantile = options_.affinity.quantile;
-    if (!quantile && points.size() <= std::min(kFewValues, samples_in(points) / 2)) return 0;
-    if (!quantile && plan_.of_pixels) return -kLeastShareOfClass * affinity.cost_of_one();
-    return mean_weight(points) * similarity_quantile(points, quantile.value_or(0.5),
-                                                     Random(options_.seed).fork(3), progress);
+    if (!quantile && are_few_and_repeated(points)) return 0;
+    if (!quantile && plan_.of_pixels) {
+      return -kLeastShareOfClass * cost_without_outliers(points, affinity.center());
+    }
+    return mean_weight(points) * similarity_quantile(points_, quantile,
+                                                     stream_of(options_.seed, Stream::kQuantile),
+                                                     progress);
   }
 
   void propagate(const Points& points, double weight_unit, const Progress& progress) {
@@ -129,7 +154,7 @@ class PairwiseFitter {
     rules.damping = options_.affinity.damping.value_or(rules.damping);
     rules.max_iterations = options_.max_iterations.value_or(rules.max_iterations);
     rules.stable_iterations = options_.affinity.stable_iterations.value_or(rules.stable_iterations);
-    if (options_.max_iterations) rules.reinforce_from.reset();
+    if (options_.max_iterations) rules.most_aid = Aid::kNone;
     const Affinity affinity(points, rules, data_.device, data_.spare_bytes, progress);
 
     const double unit = points.unit() * weight_unit;
@@ -147,8 +172,9 @@ class PairwiseFitter {
                                  ? *options_.affinity.preference
                                  : usual_preference(points, affinity, progress) * unit;
       }
-      for (PointIndex i = 0; i < points.size(); ++i)
+      for (PointIndex i = 0; i < points.size(); ++i) {
         preferences[i] = preference_of(points[i]) / unit;
+      }
       exemplars = affinity.run(preferences, progress);
     }
     if (exemplars.points.size() > kMaxClusters) {
@@ -157,7 +183,7 @@ class PairwiseFitter {
                   "; lower the preference");
     }
     for (const PointIndex i : exemplars.points) course_.preference_sum += preference_of(points[i]);
-    course_.reinforced = exemplars.reinforced;
+    course_.aid = exemplars.aid;
     conclude(points, exemplars.points, exemplars.converged, std::move(exemplars.changes));
   }
 

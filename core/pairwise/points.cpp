@@ -103,7 +103,10 @@ Points::Points(const SampleView& samples, const Measure& measure, std::span<cons
   });
   entries_.resize(samples.count);
   for (std::uint32_t i = 0; i < size(); ++i) entries_[i] = {i, 1, samples.weight(i)};
+  merge_equal_points(priority);
+}
 
+void Points::merge_equal_points(std::span<const double> priority) {
   const auto compare = [&](PointIndex a, PointIndex b) {
     const float* first = &rows_[a * stride_];
     const float* second = &rows_[b * stride_];
@@ -187,9 +190,10 @@ Points Points::select(std::span<const PointIndex> points,
   return some;
 }
 
-PointSample draw_points(const Points& points, std::size_t count, Random random) {
+PointSample draw_points(const Points& points, std::size_t count, Random random,
+                        std::uint32_t Points::Entry::* share) {
   std::vector<std::uint32_t> weights(points.size());
-  for (PointIndex i = 0; i < points.size(); ++i) weights[i] = points[i].weight;
+  for (PointIndex i = 0; i < points.size(); ++i) weights[i] = points[i].*share;
   std::vector<std::uint32_t> drawn = draw_by_weight(weights, count, random);
   std::ranges::sort(drawn);
   PointSample sample;

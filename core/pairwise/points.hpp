@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <span>
 #include <vector>
@@ -15,6 +16,8 @@ namespace geocluster {
 struct DistanceTable {
   std::uint32_t size = 0;
   std::vector<float> values;  ///< Finite and not negative; 0 on the diagonal.
+  /// What stands for a pair that has none. It is far above all others.
+  float unreachable = std::numeric_limits<float>::infinity();
 };
 
 /// How samples are compared in pairs.
@@ -51,6 +54,8 @@ class Points {
   double unit() const { return unit_; }
   /// No dissimilarity is above it.
   float largest() const { return largest_; }
+  /// Null unless they are compared by one.
+  const DistanceTable* lookup() const { return lookup_.get(); }
   float between(PointIndex from, PointIndex to) const { return dissimilarity(table(), from, to); }
 
   PointTable table() const;
@@ -64,6 +69,7 @@ class Points {
 
  private:
   Points() = default;
+  void merge_equal_points(std::span<const double> priority);
 
   Form form_ = Form::kLength;
   std::size_t bands_ = 0;
@@ -76,13 +82,28 @@ class Points {
   float largest_ = 0;
 };
 
+/// The uses of a seed, each with draws of its own.
+enum class Stream : std::uint8_t {
+  kNoise = 1,
+  kSampling,
+  kQuantile,
+  kRestarts,
+  kSeeding,
+  kVisiting
+};
+
+inline Random stream_of(std::uint64_t seed, Stream stream) {
+  return Random(seed).fork(static_cast<std::uint64_t>(stream));
+}
+
 /// What stands for a set of points.
 struct PointSample {
   std::vector<PointIndex> chosen;  ///< In rising order.
   std::vector<std::uint32_t> draws;
 };
 
-/// Makes `count` draws in proportion to the weights.
-PointSample draw_points(const Points& points, std::size_t count, Random random);
+/// Makes `count` draws in proportion to each point's `share`.
+PointSample draw_points(const Points& points, std::size_t count, Random random,
+                        std::uint32_t Points::Entry::* share = &Points::Entry::weight);
 
 }  // namespace geocluster

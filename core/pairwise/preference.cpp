@@ -25,6 +25,9 @@ class Ranking {
     high_ = count([](std::uint32_t bits) { return bits >> kHalf; });
     // A sample makes no pair with itself.
     for (PointIndex i = 0; i < points.size(); ++i) high_[0] -= points[i].repeats;
+    if (const DistanceTable* table = points.lookup()) {
+      high_.resize(std::bit_cast<std::uint32_t>(table->unreachable) >> kHalf);
+    }
   }
 
   std::uint64_t pairs() const {
@@ -89,10 +92,11 @@ class Ranking {
 
 }  // namespace
 
-double similarity_quantile(const Points& points, double quantile, Random random,
+double similarity_quantile(const Points& points, std::optional<double> quantile, Random random,
                            const Progress& progress) {
   if (points.size() > kMostInQuantile) {
-    const PointSample sample = draw_points(points, kMostInQuantile, random);
+    const PointSample sample =
+        draw_points(points, kMostInQuantile, random, &Points::Entry::repeats);
     return similarity_quantile(points.select(sample.chosen, sample.draws), quantile, random,
                                progress);
   }
@@ -100,8 +104,8 @@ double similarity_quantile(const Points& points, double quantile, Random random,
   if (ranking.zeros() == ranking.pairs()) return 0;
   const auto last = static_cast<double>(ranking.pairs() - 1);
   const auto zeros = static_cast<double>(ranking.zeros());
-  const double rank = (1 - quantile) * last;
-  return -ranking.at(rank >= zeros ? rank : std::lerp(last, zeros, quantile));
+  if (quantile) return -ranking.at((1 - *quantile) * last);
+  return -ranking.at(last / 2 >= zeros ? last / 2 : (zeros + last) / 2);
 }
 
 PreferenceSearch search_preference(const Affinity& affinity, const Points& points, std::size_t k,

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <optional>
+
 #include "geocluster/core/pairwise/affinity.hpp"
 
 namespace geocluster {
 
-/// The `quantile` of minus the dissimilarity, over all pairs of different samples. Of more than
-/// 8,192 points, that many draws stand for them. Pairs of equal samples count unless they would
-/// make it 0.
-double similarity_quantile(const Points& points, double quantile, Random random,
+/// The `quantile` of minus the dissimilarity, over all pairs of samples that reach each other,
+/// whatever their weights. Of more than 8,192 points, that many draws stand for them. By default it
+/// is the median, without the pairs of equal samples if they would make it 0.
+double similarity_quantile(const Points& points, std::optional<double> quantile, Random random,
                            const Progress& progress = {});
 
 struct PreferenceSearch {

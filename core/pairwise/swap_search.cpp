@@ -100,8 +100,9 @@ Medoids SwapSearch::swap_eagerly(std::span<const PointIndex> order, std::size_t 
       result.swaps.back() += 1 + (settles ? total(settle(kUnlimited).swaps) : 0);
       since_swap = 0;
     }
-    if (settles)
+    if (settles) {
       progress_.report_step((result.swaps.size() - 1) * order.size() + next, order.size());
+    }
     next %= order.size();
   }
   result.converged = since_swap == order.size();
@@ -160,7 +161,7 @@ void SwapSearch::replace(std::uint32_t position, PointIndex point) {
 
 Medoids SwapSearch::with_state(Medoids result) const {
   result.points = state_.medoids();
-  result.loss = state_.loss();
+  result.loss = state_.real_loss();
   return result;
 }
 

@@ -10,7 +10,7 @@ namespace geocluster {
 
 struct Medoids {
   std::vector<PointIndex> points;
-  Loss loss = 0;
+  double loss = 0;                     ///< Weight x dissimilarity, summed.
   std::vector<std::uint64_t> swaps{};  ///< In each iteration.
   bool converged = false;              ///< No swap that was to be tried lowers the loss.
 };

@@ -21,8 +21,10 @@ using Loss = std::uint64_t;
 /// Above the cost of any pair.
 inline constexpr Cost kNoMedoid = std::numeric_limits<std::int32_t>::max();
 
+/// It stops just short of kNoMedoid.
 GEOCLUSTER_HOST_DEVICE Cost to_cost(float dissimilarity, float scale) {
-  return static_cast<Cost>(static_cast<std::int32_t>(dissimilarity * scale));
+  return static_cast<Cost>(
+      static_cast<std::int32_t>(lesser(dissimilarity * scale, 0x1.FFFFFEp30F)));
 }
 
 /// A point, and its costs to its two nearest medoids.

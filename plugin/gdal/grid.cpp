@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "geocluster/core/error.hpp"
 
@@ -95,6 +96,12 @@ std::string to_wkt(const OGRSpatialReference& crs) {
 
 bool is_geographic(const std::string& wkt) {
   return !wkt.empty() && parse_crs(wkt).IsGeographic() != FALSE;
+}
+
+double whole_turn(const std::string& wkt) {
+  return is_geographic(wkt)
+             ? static_cast<float>(2 * std::numbers::pi / parse_crs(wkt).GetAngularUnits())
+             : 0;
 }
 
 bool same_crs(const std::string& a, const std::string& b) {

@@ -56,6 +56,8 @@ OGRSpatialReference parse_crs(const std::string& wkt);
 OGRSpatialReference crs_named(const std::string& name, const std::string& option);
 std::string to_wkt(const OGRSpatialReference& crs);
 bool is_geographic(const std::string& wkt);
+/// 360 for degrees, 400 for grads, and 0 unless it is geographic.
+double whole_turn(const std::string& wkt);
 /// An unknown system counts as the same.
 bool same_crs(const std::string& a, const std::string& b);
 

@@ -24,7 +24,7 @@ bool gpu_pays_off(std::uint64_t positions, std::size_t bands, double decoded_byt
   const std::size_t features = work.projected > 0 ? work.projected : bands;
   // Choosing the best score costs about four bands more, and tallying about eight centres more.
   const auto per_sample = static_cast<double>((work.clusters + 8) * (features + 4));
-  const double samples = static_cast<double>(positions * work.passes + 20 * work.drawn);
+  const auto samples = static_cast<double>(positions * work.passes + 20 * work.drawn);
 
   const double on_cpu =
       (samples * per_sample + work.pair_work) / (kMultiplyAddsPerThreadSecond * threads);

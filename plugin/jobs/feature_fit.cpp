@@ -9,6 +9,7 @@
 #include "geocluster/core/weights.hpp"
 #include "geocluster/plugin/input/centers_csv.hpp"
 #include "geocluster/plugin/jobs/job_steps.hpp"
+#include "geocluster/plugin/jobs/memory_plan.hpp"
 #include "geocluster/plugin/model/pca.hpp"
 
 namespace geocluster {
@@ -27,8 +28,10 @@ Centers read_given_centers(const FeaturesOptions& options, const FeatureSamples&
   Centers located(samples.bands.size());
   for (std::size_t j = 0; j < given.size(); ++j) {
     std::vector<double> center;
-    for (const auto& band : samples.locator->to_bands(std::array{Point{given[j][0], given[j][1]}}))
+    for (const auto& band :
+         samples.locator->to_bands(std::array{Point{given[j][0], given[j][1]}})) {
       center.push_back(band.front());
+    }
     std::ranges::copy(given[j].subspan(coordinates), std::back_inserter(center));
     located.push_back(center);
   }
@@ -42,8 +45,9 @@ void weigh_location(const FeatureSamples& samples, const Statistics& statistics,
   const std::size_t axes = samples.location.bands();
   const bool absolute = is_absolute(steps.metric);
   std::vector<double> deviations(samples.bands.size());
-  for (std::size_t b = 0; b < deviations.size(); ++b)
+  for (std::size_t b = 0; b < deviations.size(); ++b) {
     deviations[b] = statistics.deviation(b) * samples.bands[b].units.scale;
+  }
   steps.deviations.resize(deviations.size(), 1);
 
   const auto first_attribute = steps.deviations.begin() + static_cast<std::ptrdiff_t>(axes);
@@ -68,8 +72,9 @@ Preprocessing choose_preprocessing(const FeaturesOptions& options, const Feature
   const bool has_attributes = !samples.table.attributes.empty();
   ScaleMode mode = has_attributes ? options.scale : ScaleMode::kNone;
   // Scaling would bend angles.
-  if (mode == ScaleMode::kAuto)
+  if (mode == ScaleMode::kAuto) {
     mode = options.metric() == Metric::kAngle ? ScaleMode::kNone : ScaleMode::kStandard;
+  }
   Preprocessing steps = choose_scaling(mode, options.metric(), statistics, samples.units());
   describe_bands(samples.bands, samples.location, steps);
   if (steps.on_sphere && steps.metric == Metric::kEuclidean) steps.metric = Metric::kGreatCircle;
@@ -85,21 +90,20 @@ Preprocessing choose_preprocessing(const FeaturesOptions& options, const Feature
 
 /// The features that have a say in the fit.
 struct FittedPart {
-  FittedPart(const FeaturesOptions& options, const FeatureSamples& samples) {
+  FittedPart(const FeatureSamples& samples, bool keeps_weightless) {
     const FeatureTable& table = samples.table;
     std::vector<double> given_weights;
     for (std::uint32_t i = 0; i < table.size(); ++i) {
-      // A weightless feature may still be a medoid, as a site with no demand of its own.
-      const bool counts =
-          table.weights.empty() || table.weights[i] > 0 || options.fit.method == Method::kMedoids;
+      const bool counts = table.weights.empty() || table.weights[i] > 0 || keeps_weightless;
       if (!counts || (samples.distances && !samples.distances->is_named[i])) continue;
       positions.push_back(i);
       if (!table.weights.empty()) given_weights.push_back(table.weights[i]);
       if (!table.preferences.empty()) preferences.push_back(table.preferences[i]);
     }
     if (!table.weights.empty()) {
-      if (std::accumulate(given_weights.begin(), given_weights.end(), 0.0) == 0)
+      if (std::accumulate(given_weights.begin(), given_weights.end(), 0.0) == 0) {
         throw Error("every feature that --distances names has a weight of 0");
+      }
       weights = to_whole_weights(given_weights);
     }
     values = gather(samples.values.view(), positions);
@@ -135,8 +139,7 @@ FitPlan plan_feature_fit(const FeaturesOptions& options, const FeatureSamples& s
   // To k-means and ISODATA, weights are repeats.
   std::uint64_t positions = samples.table.size();
   if (!samples.table.weights.empty() && !is_pairwise(options.fit.method)) {
-    const std::vector<std::uint32_t> whole = to_whole_weights(samples.table.weights).values;
-    positions = std::accumulate(whole.begin(), whole.end(), std::uint64_t{0});
+    positions = to_whole_weights(samples.table.weights).total();
   }
   FitPlan plan = plan_fit(options.fit, positions, samples.bands.size(), std::move(given), false);
   require_suitable(options, plan, samples.bands.size());
@@ -145,9 +148,14 @@ FitPlan plan_feature_fit(const FeaturesOptions& options, const FeatureSamples& s
 
 void fit_features(const FeaturesOptions& options, FitPlan plan, const FeatureSamples& samples,
                   const FutureDevice& device, Report& report, const Progress& progress) {
-  const FittedPart part(options, samples);
+  FittedPart part(samples, false);
   Statistics statistics(part.weighted(part.values.view()));
   Preprocessing steps = choose_preprocessing(options, samples, statistics);
+  // A weightless feature may still be a medoid, as a site with no demand of its own.
+  if (options.fit.method == Method::kMedoids && part.positions.size() < samples.table.size()) {
+    part = FittedPart(samples, true);
+    statistics = Statistics(part.weighted(part.values.view()));
+  }
   SampleBuffer drawn = part.draw(plan);
   if (options.pca) {
     report.variance_shares =
@@ -165,25 +173,31 @@ void fit_features(const FeaturesOptions& options, FitPlan plan, const FeatureSam
   const SampleView all = part.weighted(features.projects() ? projected.view() : part.values.view());
   const SampleSpace space = features.space(all.type, std::move(statistics));
   SampleStore store(all, device);
-  FitData data{.space = space,
-               .store = store,
-               .drawn = drawn.view(),
-               .device = device,
-               .measure = samples.distances
-                              ? Measure{.form = Form::kLookup, .table = samples.distances->table}
-                              : features.measure(),
-               .features = all,
-               .weight_unit = part.weights.unit,
-               .preferences = part.preferences,
-               .spare_bytes = samples.spare_bytes};
+  const FitData data{.space = space,
+                     .store = store,
+                     .drawn = drawn.view(),
+                     .device = device,
+                     .measure = samples.distances ? Measure{.form = Form::kLookup,
+                                                            .table = samples.distances->table}
+                                                  : features.measure(),
+                     .features = all,
+                     .weight_unit = part.weights.unit,
+                     .preferences = part.preferences,
+                     .spare_bytes = samples.spare_bytes};
   report.length_unit = data.measure.length_unit;
   Fit& fit = report.fit = fit_clusters(plan, data, progress);
   if (fit.pairwise) {
-    for (std::uint32_t& position : fit.pairwise->representatives)
+    for (std::uint32_t& position : fit.pairwise->representatives) {
       position = part.positions[position];
+    }
   } else {
     fit.count_in(part.weights.unit);
     fit.fitted_samples = std::min<std::uint64_t>(fit.fitted_samples, all.count);
+  }
+  if (options.needs_covariances()) {
+    const std::size_t bytes = fit.last_stage.centers.size() * samples.bands.size() *
+                              samples.bands.size() * kCovarianceBytes;
+    require_spare_memory(options, samples, bytes, "the covariances of the clusters");
   }
   report.model = model_of(options, report, features, samples.bands);
   report.model.location = samples.location;

@@ -7,6 +7,7 @@
 
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/labeler.hpp"
+#include "geocluster/core/weights.hpp"
 #include "geocluster/plugin/model/colors.hpp"
 
 namespace geocluster {
@@ -14,20 +15,25 @@ namespace {
 
 constexpr Label kNone = FeatureLabels::kNone;
 
-void label_by_table(FeatureSamples& samples, FeatureLabels& found) {
-  const auto& [table, unreachable, is_named] = *samples.distances;
+double weight_of(const FeatureSamples& samples, std::size_t i) {
+  return samples.table.weights.empty() ? 1 : samples.table.weights[i];
+}
+
+/// Returns how many reach no centre.
+std::size_t label_by_table(const FeatureDistances& distances, FeatureLabels& found) {
+  const DistanceTable& table = *distances.table;
   for (std::size_t i = 0; i < found.labels.size(); ++i) {
-    const auto distance = [&, &table = table](std::uint32_t to) {
-      return std::pair(table->values[i * table->size + to], to != i);
+    const auto distance = [&](std::uint32_t to) {
+      return std::pair(table.values[i * table.size + to], to != i);
     };
     const auto nearest = std::ranges::min_element(found.representatives, {}, distance);
     const float least = distance(*nearest).first;
-    const bool is_reached = is_named[i] && least < unreachable;
+    const bool is_reached = distances.is_named[i] && least < table.unreachable;
     found.labels[i] =
         is_reached ? static_cast<Label>(nearest - found.representatives.begin()) : kNone;
     found.distances[i] = is_reached ? least : NAN;
-    samples.table.dropped.unreachable += is_reached ? 0 : 1;
   }
+  return static_cast<std::size_t>(std::ranges::count(found.labels, kNone));
 }
 
 /// The mean location of each cluster's members, for clusters that were not made by location.
@@ -35,21 +41,24 @@ std::vector<std::optional<Point>> mean_places(const FeatureSamples& samples,
                                               std::span<const Label> labels, std::size_t clusters) {
   std::vector<Point> points;
   std::vector<Label> owners;
+  std::vector<double> weights;
   for (std::size_t i = 0; i < samples.table.points.size(); ++i) {
     if (labels[i] == kNone || std::isnan(samples.table.points[i].x)) continue;
     points.push_back(samples.table.points[i]);
     owners.push_back(labels[i]);
+    weights.push_back(weight_of(samples, i));
   }
   std::vector<std::optional<Point>> places(clusters);
   if (points.empty()) return places;
   const Locator locator(location_for(samples.crs, false), samples.crs, "the input");
   const std::vector<std::vector<double>> bands = locator.to_bands(points);
   std::vector<double> counts(clusters);
-  for (const Label owner : owners) ++counts[owner];
+  for (std::size_t i = 0; i < owners.size(); ++i) counts[owners[i]] += weights[i];
   Matrix means(clusters, std::vector<double>(bands.size()));
   for (std::size_t b = 0; b < bands.size(); ++b) {
-    for (std::size_t i = 0; i < owners.size(); ++i)
-      means[owners[i]][b] += bands[b][i] / counts[owners[i]];
+    for (std::size_t i = 0; i < owners.size(); ++i) {
+      means[owners[i]][b] += bands[b][i] * weights[i] / counts[owners[i]];
+    }
   }
   for (std::size_t j = 0; j < clusters; ++j) {
     if (counts[j] > 0) places[j] = locator.to_layer(means[j]);
@@ -66,35 +75,59 @@ std::vector<std::optional<Point>> places_of(const Model& model, const FeatureSam
       places.push_back(std::isnan(point.x) ? std::nullopt : std::optional(point));
     }
   } else if (samples.locator) {
-    for (const ModelClass& entry : model.classes)
+    for (const ModelClass& entry : model.classes) {
       places.emplace_back(samples.locator->to_layer(entry.center));
+    }
   } else {
     places = mean_places(samples, found.labels, model.classes.size());
+  }
+  // Longitudes may run from 0 to a whole turn.
+  const double turn = whole_turn(samples.crs);
+  if (turn > 0 &&
+      std::ranges::any_of(samples.table.points, [&](Point point) { return point.x > turn / 2; })) {
+    for (std::optional<Point>& place : places) {
+      if (place && place->x < 0) place->x += turn;
+    }
   }
   return places;
 }
 
+/// Weighted members are measured by a large draw, which holds whole weights exactly if they are
+/// few.
 void measure_members(const FeatureSamples& samples, const std::vector<Label>& labels,
                      bool with_covariances, Model& model) {
-  const auto read = [&](std::size_t) {
-    return LabeledBlock{{}, labels, SampleBuffer(samples.values.view())};
+  const auto measure = [&](const std::vector<std::uint32_t>& positions) {
+    const auto read = [&](std::size_t) {
+      LabeledBlock block{
+          {}, std::vector<Label>(positions.size()), gather(samples.values.view(), positions)};
+      std::ranges::transform(positions, block.labels.begin(),
+                             [&](std::uint32_t i) { return labels[i]; });
+      return block;
+    };
+    std::vector<Signature> signatures = measure_signatures(
+        {SampleType::kFloat64, samples.units(), model.classes.size(), 1, read}, with_covariances);
+    for (std::size_t j = 0; j < signatures.size(); ++j) {
+      Signature& members = model.classes[j].members;
+      if (signatures[j].count > 0 || members.mean.empty()) members = std::move(signatures[j]);
+    }
   };
-  std::vector<Signature> signatures = measure_signatures(
-      {SampleType::kFloat64, samples.units(), model.classes.size(), 1, read}, with_covariances);
-  for (std::size_t j = 0; j < signatures.size(); ++j)
-    model.classes[j].members = std::move(signatures[j]);
-}
-
-double weight_of(const FeatureSamples& samples, std::size_t i) {
-  return samples.table.weights.empty() ? 1 : samples.table.weights[i];
+  std::vector<std::uint32_t> all(labels.size());
+  std::iota(all.begin(), all.end(), 0);
+  measure(all);
+  if (samples.table.weights.empty()) return;
+  const WholeWeights weights = to_whole_weights(samples.table.weights);
+  const std::size_t most_draws =
+      std::max(labels.size(), (std::size_t{1} << 20) / samples.bands.size());
+  measure(draw_by_weight(weights.values, std::min(weights.total(), most_draws), Random(0)));
 }
 
 double sum_distances(const Model& model, const FeatureSamples& samples,
                      std::span<const double> distances) {
   ExactSum sum;
   for (std::size_t i = 0; i < distances.size(); ++i) {
-    if (!std::isnan(distances[i]))
+    if (!std::isnan(distances[i])) {
       sum.add(weight_of(samples, i) * distances[i] * (model.sums_squares() ? distances[i] : 1));
+    }
   }
   return sum.value();
 }
@@ -127,16 +160,18 @@ void label_by_centers(const FeaturesOptions& options, const FeatureSamples& samp
   report.distance_sum = sum_distances(model, samples, found.distances);
   if (model.rule.labeling != Labeling::kLikelihood) return;
 
-  if (model.preprocessing.on_sphere)
+  if (model.preprocessing.on_sphere) {
     throw UsageError(
         "--label likelihood needs a plane or --fields, not longitude and latitude alone");
+  }
   const Labeler likeliest(model, features, model.rule);
   const std::vector<double> spreads = likeliest.refine(seen, found.labels);
   for (std::size_t i = 0; i < spreads.size(); ++i) {
     found.distances[i] = likeliest.distance(spreads[i], found.labels[i]);
     if (likeliest.confidence(spreads[i], found.labels[i]) >=
-        model.rule.reject_confidence.value_or(0))
+        model.rule.reject_confidence.value_or(0)) {
       continue;
+    }
     found.labels[i] = kNone;
     ++report.rejected;
   }
@@ -152,7 +187,7 @@ FeatureLabels label_features(const FeaturesOptions& options, FeatureSamples& sam
   found.distances.resize(samples.table.size());
   if (report.fit.pairwise) found.representatives = report.fit.pairwise->representatives;
   if (samples.distances) {
-    label_by_table(samples, found);
+    samples.table.dropped.unreachable = label_by_table(*samples.distances, found);
     found.places = places_of(model, samples, found);
     report.distance_sum = sum_distances(model, samples, found.distances);
   } else {
@@ -177,7 +212,12 @@ FeatureLabels label_features(const FeaturesOptions& options, FeatureSamples& sam
   }
   report.samples = samples.table.size() - samples.table.dropped.unreachable;
   report.classes = make_legend(model);
-  for (LegendEntry& entry : report.classes) entry.count = counts[entry.cluster];
+  for (LegendEntry& entry : report.classes) {
+    entry.count = counts[entry.cluster];
+    if (!found.representatives.empty()) {
+      entry.center = samples.values.view().at(found.representatives[entry.cluster]);
+    }
+  }
   return found;
 }
 

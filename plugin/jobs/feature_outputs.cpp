@@ -16,7 +16,7 @@ namespace {
 
 /// Returns its index.
 int add_field(OGRFeatureDefn& definition, const std::string& name, OGRFieldType type) {
-  OGRFieldDefn field(name.c_str(), type);
+  const OGRFieldDefn field(name.c_str(), type);
   definition.AddFieldDefn(&field);
   return definition.GetFieldCount() - 1;
 }
@@ -27,8 +27,9 @@ std::string layer_name_for(const std::string& file) { return std::filesystem::pa
 OGRwkbGeometryType true_type(const VectorSource& source, OGRwkbGeometryType declared) {
   const OGRwkbGeometryType flat = wkbFlatten(declared);
   if (!has_driver(source.dataset(), "ESRI Shapefile") ||
-      (flat != wkbLineString && flat != wkbPolygon))
+      (flat != wkbLineString && flat != wkbPolygon)) {
     return declared;
+  }
   bool has_parts = false;
   source.read({}, true, [&](const OGRFeature& feature) {
     const OGRGeometry* geometry = feature.GetGeometryRef();
@@ -42,6 +43,17 @@ Geometry take_geometry(const VectorSource& source, OGRFeature& feature, int fiel
   if (source.coordinate_fields().empty()) return Geometry(feature.StealGeometry(field));
   const std::optional<Point> point = source.point(feature);
   return point ? std::make_unique<OGRPoint>(point->x, point->y) : nullptr;
+}
+
+void move_geometries(const VectorSource& source, OGRFeature& from, OGRFeature& to) {
+  for (int g = 0; g < to.GetGeomFieldCount(); ++g) {
+    OGRGeometry* geometry = take_geometry(source, from, g).release();
+    const OGRwkbGeometryType type = to.GetGeomFieldDefnRef(g)->GetType();
+    const bool is_promoted =
+        g < from.GetGeomFieldCount() && type != from.GetGeomFieldDefnRef(g)->GetType();
+    to.SetGeomFieldDirectly(g,
+                            is_promoted ? OGRGeometryFactory::forceTo(geometry, type) : geometry);
+  }
 }
 
 }  // namespace
@@ -63,8 +75,9 @@ FeatureOutputs::FeatureOutputs(const FeaturesOptions& options, const VectorSourc
   };
   cluster_field = take(options.cluster_field);
   distance_field = take("distance");
-  if (!labels.representatives.empty())
+  if (!labels.representatives.empty()) {
     flag_field = take(report.model.method == Method::kMedoids ? "medoid" : "exemplar");
+  }
 }
 
 void FeatureOutputs::read_again(
@@ -77,8 +90,9 @@ void FeatureOutputs::read_again(
     ++position;
     visit(feature, is_valid ? std::optional(valid++) : std::nullopt);
   });
-  if (position != table.features)
+  if (position != table.features) {
     throw Error(source_.name() + " changed while it was read, or cannot be read twice");
+  }
 }
 
 void FeatureOutputs::add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeometryType type,
@@ -92,53 +106,67 @@ void FeatureOutputs::add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeomet
   definition.AddGeomFieldDefn(&field);
 }
 
+void FeatureOutputs::add_original_fields(OGRFeatureDefn& definition) const {
+  OGRFeatureDefn& original = source_.definition();
+  if (!source_.coordinate_fields().empty()) {
+    add_geometry_field(definition, wkbPoint);
+  } else if (original.GetGeomFieldCount() > 0) {
+    add_geometry_field(definition, true_type(source_, original.GetGeomType()),
+                       original.GetGeomFieldDefn(0)->GetNameRef());
+  }
+  for (int g = 1; g < original.GetGeomFieldCount(); ++g) {
+    definition.AddGeomFieldDefn(original.GetGeomFieldDefn(g));
+  }
+  for (int f = 0; f < original.GetFieldCount(); ++f) {
+    definition.AddFieldDefn(original.GetFieldDefn(f));
+  }
+}
+
+void FeatureOutputs::set_results(OGRFeature& feature, int cluster,
+                                 std::optional<std::size_t> valid) const {
+  const int distance = cluster + 1;
+  const int flag = cluster + 2;
+  for (int f = cluster; f < feature.GetFieldCount(); ++f) feature.SetFieldNull(f);
+  if (!valid) return;
+  if (!std::isnan(labels_.distances[*valid])) feature.SetField(distance, labels_.distances[*valid]);
+  const Label label = labels_.labels[*valid];
+  if (label == FeatureLabels::kNone) return;
+  feature.SetField(cluster, report_.model.classes[label].id);
+  if (!flag_field.empty()) feature.SetField(flag, labels_.representatives[label] == *valid ? 1 : 0);
+}
+
 LayerContents FeatureOutputs::features() const {
   LayerContents contents{make_definition(
       options_.output_layer.empty() ? layer_name_for(options_.output) : options_.output_layer)};
-  OGRFeatureDefn& definition = *contents.definition;
-  OGRFeatureDefn& original = source_.definition();
-  contents.has_xy_fields = !source_.coordinate_fields().empty();
-  if (contents.has_xy_fields) add_geometry_field(definition, wkbPoint);
-  for (int g = 0; g < original.GetGeomFieldCount(); ++g) {
-    OGRGeomFieldDefn* field = original.GetGeomFieldDefn(g);
-    g == 0
-        ? add_geometry_field(definition, true_type(source_, field->GetType()), field->GetNameRef())
-        : definition.AddGeomFieldDefn(field);
-  }
-  std::vector<int> targets(static_cast<std::size_t>(original.GetFieldCount()));
-  std::iota(targets.begin(), targets.end(), 0);
-  for (const int f : targets) definition.AddFieldDefn(original.GetFieldDefn(f));
-  const int cluster = add_field(definition, cluster_field, OFTInteger);
-  const int distance = add_field(definition, distance_field, OFTReal);
-  const int flag = flag_field.empty() ? -1 : add_field(definition, flag_field, OFTInteger);
-
   contents.count = samples_.table.features;
   contents.lacks_geometries =
       samples_.location.kind == LocationKind::kNone || samples_.table.dropped.no_location > 0;
+  contents.has_location_in_fields = source_.has_location_in_fields();
   contents.id_column = source_.layer().GetFIDColumn();
+  contents.has_own_ids =
+      has_driver(source_.dataset(), "GeoJSON") && !samples_.table.ids_are_positions;
   contents.origin = &source_.dataset();
   contents.metadata = source_.layer().GetMetadata();
-  const bool is_promoted =
-      original.GetGeomFieldCount() > 0 && definition.GetGeomType() != original.GetGeomType();
+
+  OGRFeatureDefn& definition = *contents.definition;
+  add_original_fields(definition);
+  std::vector<int> targets(static_cast<std::size_t>(definition.GetFieldCount()));
+  std::iota(targets.begin(), targets.end(), 0);
+  const int id = contents.has_own_ids && definition.GetFieldIndex("id") < 0
+                     ? add_field(definition, "id", OFTInteger64)
+                     : -1;
+  const int cluster = add_field(definition, cluster_field, OFTInteger);
+  add_field(definition, distance_field, OFTReal);
+  if (!flag_field.empty()) add_field(definition, flag_field, OFTInteger);
+
   contents.produce = [=, this, &definition](const FeatureSink& sink) {
     OGRFeature labeled(&definition);
     read_again([&](OGRFeature& feature, std::optional<std::size_t> valid) {
       labeled.SetFID(feature.GetFID());
       labeled.SetFieldsFrom(&feature, targets.data());
-      for (int g = 0; g < definition.GetGeomFieldCount(); ++g) {
-        OGRGeometry* geometry = take_geometry(source_, feature, g).release();
-        labeled.SetGeomFieldDirectly(
-            g, is_promoted ? OGRGeometryFactory::forceTo(geometry, definition.GetGeomType())
-                           : geometry);
-      }
-      for (int f = cluster; f < definition.GetFieldCount(); ++f) labeled.SetFieldNull(f);
-      if (valid && !std::isnan(labels_.distances[*valid]))
-        labeled.SetField(distance, labels_.distances[*valid]);
-      if (const Label label = valid ? labels_.labels[*valid] : FeatureLabels::kNone;
-          label != FeatureLabels::kNone) {
-        labeled.SetField(cluster, report_.model.classes[label].id);
-        if (flag >= 0) labeled.SetField(flag, labels_.representatives[label] == valid ? 1 : 0);
-      }
+      if (id >= 0) labeled.SetField(id, feature.GetFID());
+      move_geometries(source_, feature, labeled);
+      set_results(labeled, cluster, valid);
       sink(labeled);
     });
   };
@@ -155,8 +183,9 @@ LayerContents FeatureOutputs::summary(const std::string& file, OGRwkbGeometryTyp
   const int weight = samples_.table.weights.empty() ? -1 : add_field(definition, "weight", OFTReal);
   const int id = samples_.table.ids.empty() ? -1 : add_field(definition, "id", OFTString);
   const int first_attribute = definition.GetFieldCount();
-  for (const ModelBand& band : samples_.table.attributes)
+  for (const ModelBand& band : samples_.table.attributes) {
     add_field(definition, band.name, band.categories.empty() ? OFTReal : OFTString);
+  }
 
   contents.count = report_.classes.size();
   contents.lacks_geometries = true;
@@ -167,14 +196,18 @@ LayerContents FeatureOutputs::summary(const std::string& file, OGRwkbGeometryTyp
       feature.SetField(cluster, entry.id);
       feature.SetField(count, static_cast<GIntBig>(entry.count));
       if (weight >= 0) feature.SetField(weight, labels_.weights[entry.cluster]);
-      if (id >= 0)
+      if (id >= 0) {
         feature.SetField(id, samples_.table.ids[labels_.representatives[entry.cluster]].c_str());
+      }
       std::size_t b = samples_.location.bands();
       int field = first_attribute;
       for (const ModelBand& band : samples_.table.attributes) {
         const double value = entry.center[b++];
-        band.categories.empty() ? feature.SetField(field++, value)
-                                : feature.SetField(field++, band.category(value).c_str());
+        if (band.categories.empty()) {
+          feature.SetField(field++, value);
+        } else {
+          feature.SetField(field++, band.category(value).c_str());
+        }
       }
       if (source_.has_location()) feature.SetGeometryDirectly(shape_of(entry.cluster).release());
       sink(feature);
@@ -191,15 +224,17 @@ LayerContents FeatureOutputs::centers() const {
 }
 
 LayerContents FeatureOutputs::hulls() const {
-  const bool in_degrees = is_geographic(samples_.crs);
+  const double turn = whole_turn(samples_.crs);
   std::vector<Hull> hulls;
+  hulls.reserve(labels_.places.size());
   for (const std::optional<Point>& place : labels_.places) {
-    hulls.emplace_back(in_degrees ? std::optional(place.value_or(Point()).x) : std::nullopt);
+    hulls.emplace_back(turn, place.value_or(Point()).x);
   }
   read_again([&](OGRFeature& feature, std::optional<std::size_t> valid) {
     if (!valid || labels_.labels[*valid] == FeatureLabels::kNone) return;
-    if (const Geometry geometry = take_geometry(source_, feature, 0))
+    if (const Geometry geometry = take_geometry(source_, feature, 0)) {
       hulls[labels_.labels[*valid]].add(*geometry);
+    }
   });
   return summary(options_.hulls, wkbMultiPolygon,
                  [hulls = std::move(hulls)](std::size_t label) { return hulls[label].shape(); });

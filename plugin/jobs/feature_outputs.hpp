@@ -31,6 +31,9 @@ class FeatureOutputs {
   void read_again(const std::function<void(OGRFeature&, std::optional<std::size_t>)>& visit) const;
   void add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeometryType type,
                           const char* name = "") const;
+  void add_original_fields(OGRFeatureDefn& definition) const;
+  /// Fills the new fields, of which `cluster` is the first.
+  void set_results(OGRFeature& feature, int cluster, std::optional<std::size_t> valid) const;
   /// One feature for each cluster, with the geometry that `shape_of` its label gives.
   LayerContents summary(const std::string& file, OGRwkbGeometryType type,
                         std::function<Geometry(std::size_t)> shape_of) const;

@@ -11,8 +11,9 @@ namespace {
 Json center_of(const LegendEntry& entry, const FeatureSamples& samples,
                const FeatureLabels& labels) {
   Json center = Json::array();
-  if (const std::optional<Point>& place = labels.places[entry.cluster]; place && samples.locator)
+  if (const std::optional<Point>& place = labels.places[entry.cluster]; place && samples.locator) {
     center = {place->x, place->y};
+  }
   std::size_t b = samples.location.bands();
   for (const ModelBand& band : samples.table.attributes) {
     const double value = entry.center[b++];
@@ -25,9 +26,10 @@ Json center_of(const LegendEntry& entry, const FeatureSamples& samples,
 
 void note_outcome(const FeaturesOptions& options, const FeatureSamples& samples, Report& report) {
   const auto note = [&](std::uint64_t count, const char* cause) {
-    if (count > 0)
+    if (count > 0) {
       report.notes.push_back(
           fmt::format("{} feature(s) {}, and were written with no cluster", count, cause));
+    }
   };
   const DroppedFeatures& dropped = samples.table.dropped;
   note(dropped.no_location, "have no location");
@@ -61,8 +63,9 @@ Json to_json(const Report& report, const FeatureSamples& samples, const FeatureL
     own.erase("area_m2");
     own["center"] = center_of(entry, samples, labels);
     if (!table.weights.empty()) own["weight"] = labels.weights[entry.cluster];
-    if (!labels.representatives.empty())
+    if (!labels.representatives.empty()) {
       own["row"] = table.positions[labels.representatives[entry.cluster]];
+    }
   }
   return json;
 }

@@ -51,8 +51,9 @@ std::string assumed_crs(const FeaturesOptions& options, const VectorSource& sour
                         std::vector<Point> points, Notes& notes) {
   std::erase_if(points, [](Point point) { return std::isnan(point.x); });
   const bool is_known = !source.crs().empty() || !options.vector.crs.empty();
-  if (is_known || points.empty() || !std::ranges::all_of(points, is_within_degrees))
+  if (is_known || points.empty() || !std::ranges::all_of(points, is_within_degrees)) {
     return source.crs();
+  }
   const bool are_degrees = look_like_degrees(points);
   notes.push_back(fmt::format(
       "{} names no coordinate system, and was taken {}", source.name(),
@@ -78,22 +79,28 @@ Location choose_location(const FeaturesOptions& options, const std::string& crs,
   return location;
 }
 
-std::vector<double> read_table(const FeaturesOptions& options, const VectorSource& rows,
-                               FeatureSamples& samples, Notes& notes, const Progress& progress) {
+/// Gives `samples` their distances, and their one band.
+void add_distances(const FeaturesOptions& options, const VectorSource& rows,
+                   FeatureSamples& samples, Notes& notes, const Progress& progress) {
   const std::size_t count = samples.table.size();
   const std::size_t bytes = count * count * sizeof(float) + rows.bytes_held();
-  if (bytes > samples.spare_bytes) {
-    throw too_little_memory(options, fmt::format("the distances among {} features", count),
-                            options.memory_budget() - samples.spare_bytes + bytes);
-  }
+  require_spare_memory(options, samples, bytes,
+                       fmt::format("the distances among {} features", count));
   samples.spare_bytes -= bytes;
   samples.distances = read_distances(rows, samples.table.ids, notes, progress);
-  std::vector<double> indices(count);
+  samples.bands.emplace_back();
+  std::vector<double>& indices = samples.table.columns.emplace_back(count);
   std::iota(indices.begin(), indices.end(), 0);
-  return indices;
 }
 
 }  // namespace
+
+void require_spare_memory(const FeaturesOptions& options, const FeatureSamples& samples,
+                          std::size_t bytes, const std::string& what) {
+  if (bytes > samples.spare_bytes) {
+    throw too_little_memory(options, what, options.memory_budget() - samples.spare_bytes + bytes);
+  }
+}
 
 std::vector<BandUnits> FeatureSamples::units() const {
   std::vector<BandUnits> all(bands.size());
@@ -112,9 +119,10 @@ FeatureSamples read_samples(const FeaturesOptions& options, const VectorSource& 
   std::optional<FeatureTable> table = read_features(source, choice.selection, progress);
   if (!table) {
     const auto count = static_cast<std::size_t>(source.layer().GetFeatureCount());
-    if (count > kMostFeatures)
+    if (count > kMostFeatures) {
       throw Error(
           fmt::format("{} has {} features; the limit is {}", source.name(), count, kMostFeatures));
+    }
     throw too_little_memory(options, fmt::format("the {} features of {}", count, source.name()),
                             source.bytes_held() + count * per_feature);
   }
@@ -141,12 +149,9 @@ FeatureSamples read_samples(const FeaturesOptions& options, const VectorSource& 
     samples.bands = locator.bands();
     columns = locator.to_bands(samples.table.points);
   }
+  if (distances != nullptr) add_distances(options, *distances, samples, notes, progress.part(1, 1));
   std::ranges::move(samples.table.columns, std::back_inserter(columns));
   std::ranges::copy(samples.table.attributes, std::back_inserter(samples.bands));
-  if (distances != nullptr) {
-    columns.push_back(read_table(options, *distances, samples, notes, progress.part(1, 1)));
-    samples.bands.emplace_back();
-  }
 
   samples.values = SampleBuffer(SampleType::kFloat64, columns.size(), samples.table.size());
   for (std::size_t b = 0; b < columns.size(); ++b) {

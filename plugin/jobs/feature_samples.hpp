@@ -27,6 +27,10 @@ struct FeatureSamples {
   std::vector<BandUnits> units() const;
 };
 
+/// Throws an Error that names the budget needed, unless `bytes` are to spare for `what`.
+void require_spare_memory(const FeaturesOptions& options, const FeatureSamples& samples,
+                          std::size_t bytes, const std::string& what);
+
 /// Reads what the options name, or what the `saved` model needs. `distances` are the table that
 /// they name, if any. Throws Error if no feature is valid, or if they do not fit in the budget.
 FeatureSamples read_samples(const FeaturesOptions& options, const VectorSource& source,

@@ -20,8 +20,9 @@ std::vector<int> named_fields(const VectorSource& source, const std::vector<std:
   std::vector<int> fields;
   for (const std::string& name : names) {
     const int field = source.field(name, option);
-    if (std::ranges::count(fields, field) > 0)
+    if (std::ranges::count(fields, field) > 0) {
       throw UsageError(fmt::format("{} names {} twice", option, name));
+    }
     fields.push_back(field);
   }
   return fields;
@@ -39,8 +40,9 @@ std::vector<int> numeric_fields(const VectorSource& source, const Selection& sel
     const bool is_text = source.definition().GetFieldDefn(f)->GetType() == OFTString;
     if (source.holds_numbers(f) || (is_text && !holds_categories(source, f))) fields.push_back(f);
   }
-  if (fields.empty())
+  if (fields.empty()) {
     throw Error(fmt::format("--fields all: {} has no numeric field", source.name()));
+  }
   return fields;
 }
 

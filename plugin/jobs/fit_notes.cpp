@@ -55,7 +55,11 @@ void note_pairwise(Method method, const Report& report, const PairwiseCourse& co
                    std::string_view samples, Notes& notes) {
   const Fit& fit = report.fit;
   const std::size_t classes = fit.last_stage.centers.size();
-  if (!course.is_exact) {
+  if (!course.is_exact && course.sample_size == 0) {
+    notes.push_back(
+        fmt::format("the given centres were refined against {} {}; --sample all tries every swap",
+                    fit.fitted_samples, samples));
+  } else if (!course.is_exact) {
     notes.push_back(fmt::format("the fit was on a sample of {} {}", course.sample_size, samples));
     if (fit.fitted_samples > course.sample_size) {
       notes.back() += fmt::format(", and was refined against {}", fit.fitted_samples);
@@ -69,16 +73,18 @@ void note_pairwise(Method method, const Report& report, const PairwiseCourse& co
         samples, fit.k));
     return;
   }
-  if (course.reinforced && fit.last_stage.converged) {
-    notes.emplace_back(
-        "some exemplars kept changing, and were settled by reinforcement; --max-iterations turns "
-        "that off");
+  if (course.aid != Aid::kNone && fit.last_stage.converged) {
+    notes.push_back(fmt::format(
+        "some exemplars kept changing, and were settled by {}; --max-iterations turns that off",
+        name_of(course.aid, kAidNames)));
   }
   notes.push_back(fmt::format("affinity propagation found {} class(es)", classes));
-  if (course.preference)
+  if (course.preference) {
     notes.back() += fmt::format(" at a preference of {:.6g}", *course.preference + 0.0);
-  if (fit.k > 0 && classes != fit.k)
+  }
+  if (fit.k > 0 && classes != fit.k) {
     notes.back() += fmt::format(", the nearest to {} of any that was tried", fit.k);
+  }
 }
 
 void note_isodata(const Fit& fit, const IsodataCourse& course, Notes& notes) {
@@ -126,7 +132,8 @@ void note_fit(const JobOptions& options, std::string_view samples, Report& repor
   } else {
     note_kmeans(fit, options.projects(), samples, notes);
   }
-  if (!fit.last_stage.converged && !fit.last_stage.changes.empty()) {
+  if (!fit.last_stage.converged &&
+      (method == Method::kAffinity || !fit.last_stage.changes.empty())) {
     notes.push_back(fmt::format(
         "the fit had not converged after {} iteration(s){}", fit.last_stage.changes.size(),
         method == Method::kAffinity

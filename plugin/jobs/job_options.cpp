@@ -145,7 +145,8 @@ OptionTable resource_options(JobOptions& options) {
   };
 }
 
-void require_covariances_fit(std::size_t classes, std::size_t bands, const std::string& option) {
+void require_within_covariance_limits(std::size_t classes, std::size_t bands,
+                                      const std::string& option) {
   if (bands <= kMaxCovarianceBands && classes * bands * bands <= kMaxCovarianceValues) return;
   throw Error(fmt::format(
       "{} needs a covariance of {} bands for {} class(es); the limits are {} "
@@ -168,9 +169,10 @@ void require_suits_method(const JobOptions& options) {
                 {{"--tolerance", is_pairwise(fit.method) && fit.tolerance},
                  {"--restarts", (is_affinity || is_pam) && fit.restarts},
                  {"--init-centers", is_affinity && !options.init_centers.empty()}});
-  if (is_affinity && fit.k)
+  if (is_affinity && fit.k) {
     refuse_beside("-k", {{"--preference", fit.affinity.preference.has_value()},
                          {"--preference-quantile", fit.affinity.quantile.has_value()}});
+  }
   if (fit.affinity.quantile) {
     refuse_beside("--preference-quantile", {{"--preference", fit.affinity.preference.has_value()}});
   }
@@ -236,13 +238,16 @@ void require_consistent(const JobOptions& options) {
   require_suits_metric(options);
 }
 
+void require_covariances_fit(const JobOptions& options, std::size_t classes, std::size_t bands) {
+  if (!options.needs_covariances()) return;
+  require_within_covariance_limits(
+      classes, bands, options.save_model.empty() ? "--label likelihood" : "--save-model");
+}
+
 void require_suitable(const JobOptions& options, const FitPlan& plan, std::size_t bands) {
-  if (options.needs_covariances()) {
-    require_covariances_fit(plan.most_clusters, bands,
-                            options.save_model.empty() ? "--label likelihood" : "--save-model");
-  }
+  require_covariances_fit(options, plan.k.high > 0 ? plan.most_clusters : 1, bands);
   if (options.pca) {
-    require_covariances_fit(1, bands, "--pca");
+    require_within_covariance_limits(1, bands, "--pca");
     if (*options.pca > static_cast<double>(bands)) {
       throw Error(fmt::format("--pca {}: only {} band(s) are classified", *options.pca, bands));
     }

@@ -76,6 +76,8 @@ void require_consistent(const JobOptions& options);
 /// be.
 LabelRule label_rule(const JobOptions& options, const Model* saved);
 
+/// Throws Error if the options need covariances, and there would be too many.
+void require_covariances_fit(const JobOptions& options, std::size_t classes, std::size_t bands);
 /// Throws Error if the options ask what cannot be done with this many `bands`.
 void require_suitable(const JobOptions& options, const FitPlan& plan, std::size_t bands);
 

@@ -34,6 +34,7 @@ Model model_of(const JobOptions& options, const Report& report, const Features& 
               .rule = report.model.rule,
               .classes = {}};
   const Centers& fitted = report.fit.last_stage.centers;
+  require_covariances_fit(options, fitted.size(), model.bands.size());
   for (std::size_t j = 0; j < fitted.size(); ++j) {
     model.classes.push_back({.center = features.to_model(fitted[j])});
   }

@@ -22,8 +22,6 @@ constexpr std::size_t kSlotBytes = 128;
 constexpr std::size_t kUsualOpenFiles = 100;
 // Per cell of the attribute table, while GDAL holds it as XML.
 constexpr std::size_t kTableCellBytes = 256;
-// Per entry of a covariance: its sums, its value, its factor, and its place in a JSON document.
-constexpr std::size_t kCovarianceBytes = 48;
 // Per candidate for k: its labels and silhouettes.
 constexpr std::size_t kCandidateBytes = std::size_t{64} * 1024;
 

@@ -7,6 +7,9 @@
 
 namespace geocluster {
 
+/// Per entry of a covariance: its sums, its value, its factor, and its place in a JSON document.
+inline constexpr std::size_t kCovarianceBytes = 48;
+
 /// How a job spends its memory budget. None of it affects the result.
 struct MemoryPlan {
   int threads = 1;

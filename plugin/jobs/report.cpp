@@ -76,7 +76,7 @@ Json to_json(const PairwiseCourse& course) {
           {"distinct", course.distinct},
           {"sample", course.is_exact ? Json() : Json(course.sample_size)},
           {"preference", or_null(course.preference)},
-          {"reinforced", course.reinforced}};
+          {"aid", name_of(course.aid, kAidNames)}};
 }
 
 double objective_of(const Report& report) {

@@ -111,8 +111,9 @@ Location read_location(const JsonField& field, const Model& model) {
   }
   const GdalErrors quiet("");
   const bool needs_crs = location.kind == LocationKind::kSphere || !location.crs.empty();
-  if (needs_crs && parse_crs(location.crs).IsEmpty())
+  if (needs_crs && parse_crs(location.crs).IsEmpty()) {
     throw field["crs"].wrong("a coordinate system in WKT");
+  }
   return location;
 }
 
@@ -138,7 +139,8 @@ Color read_color(const JsonField& field) {
   throw field.wrong(R"(a colour such as "#2a7f3c" or [42, 127, 60])");
 }
 
-std::vector<ModelClass> read_classes(const JsonField& field, const Preprocessing& steps) {
+std::vector<ModelClass> read_classes(const JsonField& field, const Model& model) {
+  const Preprocessing& steps = model.preprocessing;
   const std::size_t bands = steps.weights.size();
   std::multimap<std::uint64_t, ModelClass> in_fit_order;
   std::set<ClassId> ids;
@@ -150,6 +152,11 @@ std::vector<ModelClass> read_classes(const JsonField& field, const Preprocessing
         .center = item["center"].numbers(steps.feature_count()),
         .members = {item["count"].integer(0, std::uint64_t{1} << 62), item["mean"].numbers(bands),
                     read_matrix(item["covariance"], bands, bands, 1e210)}};
+    for (std::size_t b = 0; b < steps.categorical.size(); ++b) {
+      if (steps.categorical[b]) {
+        item["center"].items(bands, bands)[b].integer(0, model.bands[b].categories.size() - 1);
+      }
+    }
     if (!ids.insert(entry.id).second) throw item["id"].wrong("different from every other id");
     in_fit_order.emplace(item["fit_order"].integer(1, kMaxClusters), std::move(entry));
   }
@@ -211,8 +218,11 @@ Model read_model(const std::string& path) {
   model.preprocessing = read_preprocessing(root["preprocessing"], model.bands.size());
   if (root.has("location")) model.location = read_location(root["location"], model);
   describe_bands(model.bands, model.location, model.preprocessing);
+  if (!model.preprocessing.categorical.empty() && model.preprocessing.metric != Metric::kGower) {
+    throw root["preprocessing"]["metric"].wrong("gower, since there are categories");
+  }
   model.rule = read_rule(root["labeling"]);
-  model.classes = read_classes(root["classes"], model.preprocessing);
+  model.classes = read_classes(root["classes"], model);
   return model;
 }
 

@@ -33,8 +33,9 @@ std::vector<fs::path> layer_sidecars(const fs::path& file) {
   const std::string extension = lower_case(file.extension().string());
   std::vector<fs::path> sidecars;
   if (extension == ".gpkg" || extension == ".sqlite") {
-    for (const char* ending : {"-wal", "-shm", "-journal"})
+    for (const char* ending : {"-wal", "-shm", "-journal"}) {
       sidecars.emplace_back(file.string() + ending);
+    }
   }
   if (!fs::exists(file)) return sidecars;
   const auto add = [&](const char* own, std::initializer_list<const char*> endings) {

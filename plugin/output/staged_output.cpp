@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <regex>
+#include <set>
 #include <utility>
 
 #include "geocluster/core/error.hpp"
@@ -38,6 +40,13 @@ std::vector<fs::path> names_in(const fs::path& folder) {
   return names;
 }
 
+std::string folder_name_for(const fs::path& target) {
+  // GDAL would take the folder for the archive that it is to write.
+  static const std::regex kArchives(R"(\.(zip|xlsx|ods|kmz))", std::regex::icase);
+  return fmt::format(".{}.geocluster",
+                     std::regex_replace(target.filename().string(), kArchives, "_$1"));
+}
+
 class BlockedSignals {
  public:
   BlockedSignals() {
@@ -56,7 +65,7 @@ class BlockedSignals {
 }  // namespace
 
 StagedOutput::Folder::Folder(const fs::path& target)
-    : path_(target.parent_path() / fmt::format(".{}.geocluster", target.filename().string())) {
+    : path_(target.parent_path() / folder_name_for(target)) {
   std::error_code error;
   fs::create_directory(path_, error);
   if (error) {
@@ -125,9 +134,15 @@ void StagedOutput::require_replaceable(const fs::path& file) const {
 }
 
 void StagedOutput::publish(std::span<StagedOutput* const> outputs) {
+  std::set<fs::path> taken;
   for (const StagedOutput* output : outputs) {
     for (const fs::path& name : names_in(output->folder_ / kWriting)) {
-      output->require_replaceable(output->target_.parent_path() / name);
+      const fs::path file = output->target_.parent_path() / name;
+      output->require_replaceable(file);
+      if (!taken.insert(fs::weakly_canonical(fs::absolute(file))).second) {
+        throw Error(
+            fmt::format("two outputs would both write {}; choose another name", file.string()));
+      }
     }
   }
   const BlockedSignals blocked;

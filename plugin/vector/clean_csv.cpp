@@ -8,7 +8,9 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <utility>
 
+#include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/option.hpp"
 #include "geocluster/plugin/gdal/text_file.hpp"
@@ -46,8 +48,9 @@ struct Shape {
 Shape shape_of(std::string_view text, char separator) {
   std::map<std::size_t, std::size_t> rows_with;
   CsvRows rows(text, separator);
-  for (std::size_t row = 0; row < kRowsToJudgeBy && rows.next(); ++row)
+  for (std::size_t row = 0; row < kRowsToJudgeBy && rows.next(); ++row) {
     ++rows_with[rows.cells().size()];
+  }
   Shape shape;
   for (const auto& [columns, count] : rows_with) {
     if (count >= shape.rows) shape = {columns, count};
@@ -85,26 +88,56 @@ bool is_number(std::string_view cell) {
   return parse_decimal(cell, '.') || parse_decimal(cell, ',');
 }
 
-/// Moves `rows` past any title, to the first row that is as full as a header.
-void find_first_row(CsvRows& rows, const std::string& path, Notes& notes) {
+bool is_fraction(std::string_view cell) {
+  return is_number(cell) && cell.find_first_of(".,") != std::string_view::npos;
+}
+
+/// Whether the row is not the table's first, of which most have `usual` cells filled.
+bool is_title(const CsvRows& row, std::size_t usual) {
+  const std::size_t filled = count_cells(row, is_filled);
+  if (row.cells().size() < usual || 2 * filled < usual || row.cells().front() == "sep=") {
+    return true;
+  }
+  // A header may lack a name or two, but then no better one follows it.
+  if (filled >= usual && count_cells(row, is_number) == 0) return false;
+  CsvRows next = row;
+  if (!next.next() || next.width() < usual || count_cells(next, is_number) > 0) return false;
+  return next.next() && count_cells(next, is_number) > 0;
+}
+
+/// Returns the rows as they are just before the table's first.
+CsvRows skip_titles(CsvRows rows, const std::string& path, Notes& notes) {
   std::vector<std::size_t> filled;
   for (CsvRows ahead = rows; filled.size() < kRowsToJudgeBy && ahead.next();) {
     filled.push_back(count_cells(ahead, is_filled));
   }
   if (filled.empty()) throw Error(path + " is empty");
   std::ranges::sort(filled);
-  const std::size_t usual = filled[filled.size() / 2];
-  std::size_t titles = 0;
-  // A column of row names may have no name itself.
-  const auto is_title = [&] {
-    return rows.width() < usual || 2 * count_cells(rows, is_filled) < usual ||
-           rows.cells().front() == "sep=";
-  };
-  while (rows.next() && is_title()) ++titles;
-  if (titles > 0) {
+  CsvRows first = rows;
+  while (first.next() && is_title(first, filled[filled.size() / 2])) rows = first;
+  if (rows.line() > 0) {
     notes.push_back(fmt::format("the table in {} starts on line {}; what is above it was left out",
-                                path, rows.line()));
+                                path, first.line()));
   }
+  return rows;
+}
+
+/// Moves `rows` past the header, if there is one. Columns that have no name get none.
+std::vector<std::string> read_header(CsvRows& rows, const char* option, const std::string& path,
+                                     Notes& notes) {
+  CsvRows first = rows;
+  first.next();
+  if (first.width() > kMostColumns) {
+    throw Error(
+        fmt::format("{} has {} columns; the limit is {}", path, first.width(), kMostColumns));
+  }
+  const bool looks_like_one = count_cells(first, is_number) < count_cells(first, is_filled) &&
+                              count_cells(first, is_fraction) == 0;
+  if (EQUAL(option, "AUTO") ? looks_like_one : CPLTestBool(option)) return (rows = first).cells();
+  notes.push_back(path +
+                  " seems to have no header, so its columns are field_1 and so on; -oo HEADERS=YES "
+                  "says that it has");
+  return std::vector<std::string>(first.cells().size());
 }
 
 std::vector<ColumnKind> survey_columns(CsvRows rows, std::size_t width, char separator,
@@ -121,15 +154,16 @@ std::vector<ColumnKind> survey_columns(CsvRows rows, std::size_t width, char sep
                       "that hold a '{}' in double quotes",
                       rows.line(), path, rows.width(), width, separator));
     }
-    for (std::size_t c = 0; c < std::min(width, rows.cells().size()); ++c)
+    for (std::size_t c = 0; c < std::min(width, rows.cells().size()); ++c) {
       columns[c].see(rows.cells()[c]);
+    }
   }
   ColumnKind::Marks file;
   for (const ColumnKind& column : columns) {
     file.points += column.marks().points;
     file.commas += column.marks().commas;
   }
-  for (ColumnKind& column : columns) column.settle(file, separator == ';' ? ',' : '.');
+  for (ColumnKind& column : columns) column.settle(file, separator);
   return columns;
 }
 
@@ -140,8 +174,29 @@ void append_quoted(std::string_view cell, std::string& text) {
   text += '"';
 }
 
-void append_number(std::string_view cell, std::string& text) {
-  std::ranges::replace_copy(trimmed(cell), std::back_inserter(text), ',', '.');
+void append_row(const std::vector<std::string>& cells, std::span<const ColumnKind> columns,
+                std::string& text) {
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    text += c == 0 ? '\n' : ',';
+    if (c >= cells.size()) continue;
+    if (columns[c].is_numeric()) {
+      std::ranges::replace_copy(trimmed(cells[c]), std::back_inserter(text), ',', '.');
+    } else {
+      append_quoted(cells[c], text);
+    }
+  }
+}
+
+/// GDAL's own refusal would not name the remedy.
+void require_within(std::size_t most_bytes, const std::string& path) {
+  VSIStatBufL status{};
+  if (VSIStatL(path.c_str(), &status) != 0 || std::cmp_less_equal(status.st_size, most_bytes)) {
+    return;
+  }
+  throw Error(
+      fmt::format("a CSV is read whole, and {} needs more memory; pass --memory {}M or more, or "
+                  "convert it with ogr2ogr",
+                  path, divide_up(3 * static_cast<std::size_t>(status.st_size), kMebibyte)));
 }
 
 void publish(const std::string& name, std::string& bytes) {
@@ -161,30 +216,22 @@ CleanCsv::CleanCsv(const std::string& path, const CPLStringList& options, std::s
                    Notes& notes)
     : stem_(fmt::format("/vsimem/{}/table", fmt::ptr(this))) {
   const bool is_packed = lower_case(path).ends_with(".gz") && !path.starts_with("/vsigzip/");
-  const std::string original =
-      decoded(read_text((is_packed ? "/vsigzip/" : "") + path, "the table", most_bytes), path,
-              options.FetchNameValue("ENCODING"));
+  const std::string unpacked = (is_packed ? "/vsigzip/" : "") + path;
+  require_within(most_bytes, unpacked);
+  const std::string original = decoded(read_text(unpacked, "the table", most_bytes), path,
+                                       options.FetchNameValue("ENCODING"));
   const char separator = separator_of(original, options.FetchNameValue("SEPARATOR"));
-  CsvRows first(original, separator);
-  CsvRows before_first = first;
-  find_first_row(first, path, notes);
-  const char* headers = options.FetchNameValueDef("HEADERS", "AUTO");
-  const bool has_header = EQUAL(headers, "AUTO")
-                              ? count_cells(first, is_number) < count_cells(first, is_filled)
-                              : CPLTestBool(headers);
-  for (CsvRows ahead = before_first; ahead.next() && ahead.line() < first.line();)
-    before_first = ahead;
-  if (!has_header)
-    notes.push_back(path + " has no header, so its columns are field_1, field_2 and so on");
-  const std::size_t width = first.width();
-  if (width > kMostColumns)
-    throw Error(fmt::format("{} has {} columns; the limit is {}", path, width, kMostColumns));
-
-  CsvRows rows = has_header ? first : before_first;
-  const std::vector<ColumnKind> columns = survey_columns(rows, width, separator, path);
+  CsvRows rows = skip_titles({original, separator}, path, notes);
+  std::vector<std::string> names =
+      read_header(rows, options.FetchNameValueDef("HEADERS", "AUTO"), path, notes);
+  const std::vector<ColumnKind> columns = survey_columns(rows, names.size(), separator, path);
+  while (names.size() > 1 && !is_filled(names.back()) && columns[names.size() - 1].is_blank()) {
+    names.pop_back();
+  }
+  const std::size_t width = names.size();
   text_.reserve(original.size() + original.size() / 8);
   for (std::size_t c = 0; c < width; ++c) {
-    const std::string_view name = has_header ? trimmed(first.cells()[c]) : "";
+    const std::string_view name = trimmed(names[c]);
     append_quoted(name.empty() ? fmt::format("field_{}", c + 1) : name, text_);
     // GDAL needs the last comma to take a single column as a table.
     text_ += c + 1 < width || width == 1 ? "," : "";
@@ -193,11 +240,7 @@ CleanCsv::CleanCsv(const std::string& path, const CPLStringList& options, std::s
   }
   while (rows.next()) {
     lines_.push_back(rows.line());
-    for (std::size_t c = 0; c < width; ++c) {
-      text_ += c == 0 ? '\n' : ',';
-      if (c < rows.cells().size())
-        (columns[c].is_numeric() ? append_number : append_quoted)(rows.cells()[c], text_);
-    }
+    append_row(rows.cells(), std::span(columns).first(width), text_);
   }
   text_ += '\n';
   publish(stem_ + ".csv", text_);

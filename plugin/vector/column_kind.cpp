@@ -33,6 +33,7 @@ void ColumnKind::see(std::string_view cell) {
   has_text_ = has_text_ || (digits > 1 && bare.front() == '0');
   if (digits > 0 && digits == bare.size()) {
     has_text_ = has_text_ || digits > kDigitsOfInt64 || cell.starts_with('+');
+    has_integers_ = true;
     has_long_integers_ = has_long_integers_ || digits > kDigitsOfInt32;
     return;
   }
@@ -43,17 +44,28 @@ void ColumnKind::see(std::string_view cell) {
     return;
   }
   has_reals_ = true;
-  if (bare[digits] != mark) return;
+  if (bare[digits] != mark) {
+    may_hold_codes_ = may_hold_codes_ || bare.find_first_of("+-") == std::string_view::npos;
+    return;
+  }
   const bool may_group =
       digits >= 1 && digits <= 3 && bare.front() != '0' && bare.size() == digits + 4;
   ++(mark == '.' ? all_.points : all_.commas);
   if (!may_group) ++(mark == '.' ? sure_.points : sure_.commas);
 }
 
-void ColumnKind::settle(const Marks& file, char usual) {
+void ColumnKind::settle(const Marks& file, char separator) {
   const Marks& evidence = sure_.points + sure_.commas > 0 ? sure_ : file;
   mark_ = evidence.commas > evidence.points ? ',' : '.';
-  if (evidence.points + evidence.commas == 0 && all_.points == 0) mark_ = usual;
+  // Semicolons go with decimal commas, so there 1.234 beside 900 may well be over a thousand.
+  if (evidence.points + evidence.commas == 0 && separator == ';' &&
+      (all_.points == 0 || has_integers_)) {
+    mark_ = ',';
+  }
+  // Where commas separate and points are decimal, "1,2" is as likely a list. Such text is read as
+  // numbers only if it is clustered.
+  const bool may_hold_lists = separator == ',' && all_.commas > 0 && file.points > 0;
+  has_text_ = has_text_ || may_hold_lists || (may_hold_codes_ && all_.points + all_.commas == 0);
 }
 
 bool ColumnKind::is_numeric() const {

@@ -22,9 +22,11 @@ class ColumnKind {
   void see(std::string_view cell);
   const Marks& marks() const { return sure_; }
 
-  /// Decides on the decimal mark: by this column, or else by the `file`, or else as is `usual`.
-  void settle(const Marks& file, char usual);
+  /// Decides on the decimal mark: by this column, or else by the `file`, or else by its
+  /// `separator`.
+  void settle(const Marks& file, char separator);
   char mark() const { return mark_; }
+  bool is_blank() const { return is_blank_; }
   /// Whether every cell is a number that its text can be recovered from.
   bool is_numeric() const;
   /// As a .csvt file names it.
@@ -35,6 +37,8 @@ class ColumnKind {
   Marks all_;
   bool has_text_ = false;
   bool has_reals_ = false;
+  bool has_integers_ = false;
+  bool may_hold_codes_ = false;  ///< Such as 12E3.
   bool has_long_integers_ = false;
   bool is_blank_ = true;
   char mark_ = '.';

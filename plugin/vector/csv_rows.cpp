@@ -31,6 +31,10 @@ bool CsvRows::read_cell(std::string& cell) {
   }
   const auto* end = std::ranges::find_if(
       rest_, [&](char c) { return c == separator_ || c == '\n' || c == '\r'; });
+  // Such a quote was a stray one, and closed only by chance.
+  if (cell.find('\n') != std::string::npos && !trimmed({rest_.begin(), end}).empty()) {
+    is_unclosed_ = true;
+  }
   cell.append(rest_.begin(), end);
   rest_ = {end, rest_.end()};
   if (rest_.empty()) return false;
@@ -42,10 +46,12 @@ bool CsvRows::read_cell(std::string& cell) {
 void CsvRows::read_quoted(std::string& cell) {
   for (bool doubled = true; doubled;) {
     const std::size_t quote = rest_.find('"');
-    is_unclosed_ = quote == std::string_view::npos;
-    doubled = !is_unclosed_ && rest_.substr(quote + 1).starts_with('"');
+    const bool is_found = quote != std::string_view::npos;
+    is_unclosed_ = is_unclosed_ || !is_found;
+    doubled = is_found && rest_.substr(quote + 1).starts_with('"');
     cell += rest_.substr(0, doubled ? quote + 1 : quote);
-    rest_.remove_prefix(is_unclosed_ ? rest_.size() : quote + (doubled ? 2 : 1));
+    const std::size_t quotes = doubled ? 2 : 1;
+    rest_.remove_prefix(is_found ? quote + quotes : rest_.size());
   }
   next_line_ += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
 }

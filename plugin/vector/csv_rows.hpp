@@ -20,7 +20,7 @@ class CsvRows {
   std::size_t width() const;
   /// On which the row starts, from 1.
   std::size_t line() const { return line_; }
-  /// Whether the row ran to the end of the text inside quotes.
+  /// Whether a quote so far was never closed, and has swallowed the lines after it.
   bool is_unclosed() const { return is_unclosed_; }
 
  private:

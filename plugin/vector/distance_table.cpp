@@ -60,7 +60,7 @@ std::unordered_map<std::string, std::size_t> index_of(const std::vector<std::str
 std::size_t complete(FeatureDistances& distances) {
   std::vector<float>& values = distances.table->values;
   const std::size_t size = distances.table->size;
-  distances.unreachable = kUnreachableRatio * std::max(std::ranges::max(values), 0x1p-60F);
+  distances.table->unreachable = kUnreachableRatio * std::max(std::ranges::max(values), 0x1p-60F);
   std::size_t unreachable = 0;
   for (std::size_t i = 0; i < size; ++i) {
     values[i * size + i] = 0;
@@ -71,7 +71,7 @@ std::size_t complete(FeatureDistances& distances) {
         // Features that the table does not name take no part, and must not coarsen the costs.
         const bool counts = distances.is_named[i] && distances.is_named[j];
         unreachable += counts ? 1 : 0;
-        there = counts ? distances.unreachable : 0;
+        there = counts ? distances.table->unreachable : 0;
       }
       if (there == kAbsent) there = back;
       if (back == kAbsent) back = there;
@@ -86,7 +86,7 @@ FeatureDistances read_distances(const VectorSource& rows, const std::vector<std:
                                 Notes& notes, const Progress& progress) {
   const std::array columns = find_columns(rows);
   const auto index = index_of(ids);
-  FeatureDistances distances{std::make_shared<DistanceTable>(), 0, std::vector<bool>(ids.size())};
+  FeatureDistances distances{std::make_shared<DistanceTable>(), std::vector<bool>(ids.size())};
   *distances.table = {static_cast<std::uint32_t>(ids.size()),
                       std::vector(ids.size() * ids.size(), kAbsent)};
   std::size_t strangers = 0;

@@ -13,8 +13,6 @@ namespace geocluster {
 /// A user's distances between features.
 struct FeatureDistances {
   std::shared_ptr<DistanceTable> table;
-  /// What stands for a pair that has no distance either way. It is far above all others.
-  float unreachable = 0;
   /// Whether any row names each feature.
   std::vector<bool> is_named;
 };

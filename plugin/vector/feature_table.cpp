@@ -51,18 +51,20 @@ class TableReader {
   TableReader(const VectorSource& source, const Selection& selection)
       : source_(source), selection_(selection), values_(selection.attributes.size()) {
     table_.columns.resize(values_.size());
-    for (const Attribute& attribute : selection.attributes)
+    for (const Attribute& attribute : selection.attributes) {
       codes_.emplace_back(attribute.categories);
+    }
   }
 
   std::size_t count() const { return table_.features; }
 
   void add(const OGRFeature& feature) {
     const auto position = static_cast<std::uint32_t>(table_.features++);
+    table_.ids_are_positions = table_.ids_are_positions && feature.GetFID() == position;
     const bool is_located = selection_.needs_location || selection_.wants_location;
     const std::optional<Point> point = is_located ? source_.point(feature) : std::nullopt;
     bool is_whole = true;
-    const auto take = [&is_whole]<typename T>(std::optional<T> value) {
+    const auto take = [&is_whole]<typename T>(const std::optional<T>& value) {
       is_whole = is_whole && value;
       return value.value_or(T{});
     };
@@ -92,8 +94,9 @@ class TableReader {
       ModelBand& band = table_.attributes.emplace_back();
       band.name = names[static_cast<std::size_t>(attribute.field)];
       band.categories = attribute.categories;
-      if (attribute.is_categorical && band.categories.empty())
+      if (attribute.is_categorical && band.categories.empty()) {
         band.categories = codes_[a].sort(table_.columns[a]);
+      }
       if (band.categories.size() > kMaxCategories) {
         throw Error(fmt::format("{} has {} categories, and the limit is {}", band.name,
                                 band.categories.size(), kMaxCategories));
@@ -112,9 +115,9 @@ class TableReader {
 
   std::optional<double> weight_of(const OGRFeature& feature, int field) const {
     const std::optional<double> weight = source_.number(feature, field);
-    if (!weight || *weight >= 0) return weight;
+    if (!weight || *weight == 0 || *weight >= 1 / kMaxMagnitude) return weight;
     throw Error(
-        fmt::format("{0}: the weight is {1}, and must not be negative; if it marks a missing "
+        fmt::format("{0}: the weight is {1}, and must be 0 or above 1e-100; if it marks a missing "
                     "value, pass --nodata {1}",
                     source_.place_of(feature), *weight));
   }
@@ -141,8 +144,9 @@ std::optional<FeatureTable> read_features(const VectorSource& source, const Sele
     source.read(fields, selection.needs_location || selection.wants_location,
                 [&](const OGRFeature& feature) {
                   if (reader.count() == selection.most_features) throw TooMany();
-                  if (reader.count() % kBetweenPolls == 0)
+                  if (reader.count() % kBetweenPolls == 0) {
                     progress.report_step(reader.count(), 64 * kBetweenPolls);
+                  }
                   reader.add(feature);
                 });
   } catch (const TooMany&) {
@@ -156,8 +160,9 @@ bool holds_categories(const VectorSource& source, int field) {
   std::size_t numbers = 0;
   std::size_t words = 0;
   source.read({&field, 1}, false, [&](const OGRFeature& feature) {
-    if (const std::optional<std::string> text = source.text(feature, field))
+    if (const std::optional<std::string> text = source.text(feature, field)) {
       ++(source.parse(*text, field) ? numbers : words);
+    }
   });
   // Text that is all digits was stored so for a reason, as postal codes are.
   return words == 0 || words >= numbers;

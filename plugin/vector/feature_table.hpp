@@ -40,6 +40,7 @@ struct DroppedFeatures {
 /// The values of a layer's valid features.
 struct FeatureTable {
   std::size_t features = 0;  ///< Valid or not.
+  bool ids_are_positions = true;
   DroppedFeatures dropped;
   std::vector<ModelBand> attributes;
 

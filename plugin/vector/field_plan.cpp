@@ -43,6 +43,9 @@ std::string UniqueNames::take(const std::string& name) {
 FieldPlan::FieldPlan(const LayerContents& contents, const VectorFormat& format, Notes& notes)
     : names(format.is("ESRI Shapefile") ? kShapefileNameBytes : std::string::npos),
       geometry_type(contents.definition->GetGeomType()) {
+  if (format.is("CSV") && geometry_type != wkbNone && !contents.has_location_in_fields) {
+    names.try_take("WKT");
+  }
   std::vector<OGRFieldDefn*> misnamed;
   std::vector<std::string> retyped;
   for (int f = 0; f < contents.definition->GetFieldCount(); ++f) {
@@ -52,8 +55,9 @@ FieldPlan::FieldPlan(const LayerContents& contents, const VectorFormat& format, 
     make_text(field);
     retyped.emplace_back(field.GetNameRef());
   }
-  if (format.is("ESRI Shapefile"))
+  if (format.is("ESRI Shapefile")) {
     geometry_type = fit_to_shapefile(contents, format.output(), fields);
+  }
   if (!retyped.empty() && !format.is("CSV")) {
     notes.push_back(fmt::format("{} has no type for {}, so it holds them as text", format.output(),
                                 fmt::join(retyped, ", ")));

@@ -30,14 +30,15 @@ Geometry checked(OGRGeometry* result) {
   return Geometry(result);
 }
 
-/// The parts of `shape` within 360 degrees east of `west`, and the rest moved there.
-Geometry wrapped(const OGRGeometry& shape, double west) {
+/// The part of `shape` within a `turn` east of `west`, and the rest moved there.
+Geometry wrapped(const OGRGeometry& shape, double west, double turn) {
   auto parts = std::make_unique<OGRMultiPolygon>();
-  for (const double turn : {-360, 0, 360}) {
-    const OGRPolygon frame = rectangle({{west + turn, -90}, {west + turn + 360, 90}});
+  for (const double shift : {-turn, 0.0, turn}) {
+    const OGRPolygon frame =
+        rectangle({{west + shift, -turn / 4}, {west + shift + turn, turn / 4}});
     const Geometry part = checked(shape.Intersection(&frame));
     if (wkbFlatten(part->getGeometryType()) != wkbPolygon || part->IsEmpty() != FALSE) continue;
-    for (auto& point : *part->toPolygon()->getExteriorRing()) point.setX(point.getX() - turn);
+    for (auto& point : *part->toPolygon()->getExteriorRing()) point.setX(point.getX() - shift);
     parts->addGeometry(part.get());
   }
   return parts;
@@ -58,9 +59,9 @@ void Hull::add(const OGRGeometry& geometry) {
 
 void Hull::add(Point point) {
   if (!std::isfinite(point.x) || !std::isfinite(point.y)) return;
-  if (meridian_) {
-    passes_180_ = passes_180_ || point.x > 180;
-    point.x -= 360 * std::round((point.x - *meridian_) / 360);
+  if (turn_ > 0) {
+    starts_at_zero_ = starts_at_zero_ || point.x > turn_ / 2;
+    point.x -= turn_ * std::round((point.x - meridian_) / turn_);
   }
   corners_.push_back(point);
 }
@@ -80,7 +81,7 @@ Geometry Hull::shape() const {
     shape =
         checked(shape->Buffer(1e-8 * std::max({std::abs(corner.x), std::abs(corner.y), 1.0}), 1));
   }
-  if (meridian_) return wrapped(*shape, passes_180_ ? 0 : -180);
+  if (turn_ > 0) return wrapped(*shape, starts_at_zero_ ? 0 : -turn_ / 2, turn_);
   return Geometry(OGRGeometryFactory::forceToMultiPolygon(shape.release()));
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "geocluster/plugin/gdal/geometry.hpp"
@@ -10,8 +9,8 @@ namespace geocluster {
 /// The convex hull of a cluster's features, in their own coordinates.
 class Hull {
  public:
-  /// For longitude and latitude, give the `meridian` around which the features lie.
-  explicit Hull(std::optional<double> meridian) : meridian_(meridian) {}
+  /// Longitudes repeat after a `turn`, and are taken around the `meridian`. A plane's turn is 0.
+  Hull(double turn, double meridian) : turn_(turn), meridian_(meridian) {}
 
   void add(const OGRGeometry& geometry);
 
@@ -23,10 +22,11 @@ class Hull {
   void add(Point point);
   Geometry hull() const;
 
-  std::optional<double> meridian_;
+  double turn_;
+  double meridian_;
   std::vector<Point> corners_;
   std::size_t corners_of_hull_ = 0;
-  bool passes_180_ = false;  ///< Longitudes run from 0 to 360.
+  bool starts_at_zero_ = false;  ///< Longitudes run from 0 to a whole turn.
 };
 
 }  // namespace geocluster

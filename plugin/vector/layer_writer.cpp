@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/core/option.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
 #include "geocluster/plugin/vector/field_plan.hpp"
 #include "geocluster/plugin/vector/layer_check.hpp"
@@ -29,8 +30,9 @@ CPLStringList layer_options(const LayerContents& contents, const VectorFormat& f
                             UniqueNames& names) {
   CPLStringList options = format.layer_options();
   const auto suggest = [&](const char* key, const std::string& value) {
-    if (format.has_layer_option(key) && options.FindName(key) < 0)
+    if (format.has_layer_option(key) && options.FindName(key) < 0) {
       options.SetNameValue(key, value.c_str());
+    }
   };
   OGRFeatureDefn& definition = *contents.definition;
   const bool has_geometry = definition.GetGeomFieldCount() > 0;
@@ -39,8 +41,7 @@ CPLStringList layer_options(const LayerContents& contents, const VectorFormat& f
     suggest("2GB_LIMIT", "YES");
   } else if (format.is("CSV")) {
     suggest("STRING_QUOTING", "IF_NEEDED");
-    if (has_geometry && !contents.has_xy_fields) suggest("GEOMETRY", "AS_WKT");
-    if (options.FindName("GEOMETRY") >= 0) suggest("GEOMETRY_NAME", names.take("WKT"));
+    if (has_geometry && !contents.has_location_in_fields) suggest("GEOMETRY", "AS_WKT");
   } else if (format.is("FlatGeobuf")) {
     // Its index has no place for a feature without a geometry.
     if (contents.lacks_geometries) suggest("SPATIAL_INDEX", "NO");
@@ -66,7 +67,7 @@ class LayerWriter {
     errors_.check(dataset_ != nullptr);
     in_transaction_ = dataset_->TestCapability(ODsCTransactions) != FALSE &&
                       dataset_->StartTransaction() == OGRERR_NONE;
-    create_layer(notes);
+    create_layer();
     create_fields();
   }
 
@@ -97,14 +98,16 @@ class LayerWriter {
     reader.get();
   }
 
-  void close() {
+  /// Returns what the file should hold.
+  LayerTraits close() {
     if (in_transaction_) errors_.check(dataset_->CommitTransaction() == OGRERR_NONE);
     dataset_.reset();
     errors_.check();
+    return given_;
   }
 
  private:
-  void create_layer(Notes& notes) {
+  void create_layer() {
     OGRFeatureDefn& definition = *contents_.definition;
     const int geometries = definition.GetGeomFieldCount();
     auto* crs =
@@ -114,23 +117,21 @@ class LayerWriter {
     layer_ = dataset_->CreateLayer(definition.GetName(), crs, plan_.geometry_type,
                                    layer_options(contents_, format_, plan_.names).List());
     errors_.check(layer_ != nullptr);
-    for (int g = 1; g < geometries; ++g)
+    for (int g = 1; g < geometries; ++g) {
       errors_.check(layer_->CreateGeomField(definition.GetGeomFieldDefn(g)) == OGRERR_NONE);
-    if (layer_->GetLayerDefn()->GetGeomFieldCount() < geometries && !contents_.has_xy_fields &&
-        !format_.is("CSV")) {
+    }
+    if (layer_->GetLayerDefn()->GetGeomFieldCount() < geometries &&
+        !contents_.has_location_in_fields && !format_.is("CSV")) {
       throw Error(
           fmt::format("cannot write {}: its format has no place for geometries; write a GeoPackage "
                       "(.gpkg) instead",
                       format_.output()));
     }
-    if (OGR_GT_IsNonLinear(definition.GetGeomType()) != FALSE &&
-        layer_->TestCapability(OLCCurveGeometries) == FALSE) {
-      notes.push_back(format_.output() +
-                      " cannot hold curves, so it has straight segments along them");
-    }
-    if (contents_.metadata != nullptr && format_.is("GPKG"))
+    if (contents_.metadata != nullptr && format_.is("GPKG")) {
       layer_->SetMetadata(const_cast<char**>(contents_.metadata));
-    keeps_ids_ = !contents_.id_column.empty() && *layer_->GetFIDColumn() != '\0';
+    }
+    keeps_ids_ = (!contents_.id_column.empty() && *layer_->GetFIDColumn() != '\0') ||
+                 (contents_.has_own_ids && format_.is("GeoJSON"));
   }
 
   void create_fields() {
@@ -141,9 +142,11 @@ class LayerWriter {
       const bool is_new = layer_->GetLayerDefn()->GetFieldCount() > before;
       const int target =
           is_new ? before : layer_->GetLayerDefn()->GetFieldIndex(field.GetNameRef());
-      if (target < 0)
+      if (target < 0 || layer_->GetLayerDefn()->GetFieldIndexCaseSensitive(
+                            layer_->GetLayerDefn()->GetFieldDefn(target)->GetNameRef()) != target) {
         throw Error(fmt::format("cannot write {}: its format has no place for the field {}",
                                 format_.output(), field.GetNameRef()));
+      }
       const auto source = static_cast<int>(targets_.size());
       const bool is_retyped =
           field.GetType() != contents_.definition->GetFieldDefn(source)->GetType();
@@ -164,15 +167,17 @@ class LayerWriter {
     }
   }
 
-  void convert_all(OGRFeatureDefn* definition, const std::function<void(Batch)>& deliver) const {
+  void convert_all(OGRFeatureDefn* definition, const std::function<void(Batch)>& deliver) {
     Batch batch;
     std::size_t bytes = 0;
     contents_.produce([&](OGRFeature& feature) {
+      given_.include(feature);
       OGRFeature& copy = *batch.emplace_back(OGRFeature::CreateFeature(definition));
       copy.SetFieldsFrom(&feature, targets_.data());
       for (const auto& [source, target] : as_text_) {
-        if (feature.IsFieldSetAndNotNull(source))
+        if (feature.IsFieldSetAndNotNull(source)) {
           copy.SetField(target, as_text(feature, source).c_str());
+        }
       }
       for (int g = 0; g < std::min(feature.GetGeomFieldCount(), copy.GetGeomFieldCount()); ++g) {
         OGRGeometry* geometry = feature.StealGeometry(g);
@@ -188,8 +193,9 @@ class LayerWriter {
   }
 
   void write_batch(const Batch& batch, const Progress& progress) {
-    for (const OGRFeatureUniquePtr& feature : batch)
+    for (const OGRFeatureUniquePtr& feature : batch) {
       errors_.check(layer_->CreateFeature(feature.get()) == OGRERR_NONE);
+    }
     written_ += batch.size();
     progress.report(static_cast<double>(written_) / static_cast<double>(contents_.count));
   }
@@ -205,6 +211,7 @@ class LayerWriter {
   std::vector<int> targets_;  ///< Of each field, or -1 if it is among `as_text_`.
   std::vector<std::pair<int, int>> as_text_;
   std::size_t written_ = 0;
+  LayerTraits given_;
 };
 
 }  // namespace
@@ -220,8 +227,12 @@ void write_layer(const LayerContents& contents, const VectorFormat& format,
                  const std::filesystem::path& file, Notes& notes, const Progress& progress) {
   LayerWriter writer(contents, format, file, notes);
   writer.write(progress);
-  writer.close();
-  require_whole_layer(contents.count, format, file);
+  const LayerTraits given = writer.close();
+  // GDAL gives a Shapefile's parts lower-case extensions.
+  const auto lowered =
+      std::filesystem::path(file).replace_extension(lower_case(file.extension().string()));
+  if (std::filesystem::exists(lowered)) std::filesystem::rename(lowered, file);
+  require_whole_layer(contents, given, format, file, notes);
 }
 
 }  // namespace geocluster

@@ -30,9 +30,10 @@ struct LayerContents {
   /// Shows the sink each feature, as often as it is called, on any one thread.
   std::function<void(const FeatureSink&)> produce{};
   std::size_t count = 0;
-  bool lacks_geometries = false;  ///< Some features may have none.
-  bool has_xy_fields = false;     ///< So a table may do without the geometries.
-  std::string id_column{};        ///< If there is one, the features' ids are kept.
+  bool lacks_geometries = false;        ///< Some features may have none.
+  bool has_location_in_fields = false;  ///< So a table may do without the geometries.
+  std::string id_column{};              ///< If there is one, the features' ids are kept.
+  bool has_own_ids = false;       ///< They are not mere positions, although they have no column.
   GDALDataset* origin = nullptr;  ///< Of the fields' domains.
   CSLConstList metadata = nullptr;
 };

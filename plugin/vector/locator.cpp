@@ -41,8 +41,9 @@ bool look_like_degrees(std::span<const Point> points) {
   const auto is_whole = [](Point point) {
     return point.x == std::trunc(point.x) && point.y == std::trunc(point.y);
   };
-  if (!std::ranges::all_of(points, is_within_degrees) || std::ranges::all_of(points, is_whole))
+  if (!std::ranges::all_of(points, is_within_degrees) || std::ranges::all_of(points, is_whole)) {
     return false;
+  }
   Box box = Box::nothing();
   for (const Point point : points) box.include(point);
   // Made-up coordinates start near 0. Real ones lie in a patch far from it, or go round the world.

@@ -45,8 +45,9 @@ struct Room {
 
 void widen(OGRFieldDefn& field, const Room& room) {
   if (field.GetType() == OFTDate) return;
-  if (field.GetType() == OFTReal)
+  if (field.GetType() == OFTReal) {
     field.SetPrecision(std::max({field.GetPrecision(), room.decimals, 1}));
+  }
   const int needed = room.whole + (field.GetType() == OFTReal ? 1 + field.GetPrecision() : 0);
   // A field's width says which type of integer it holds.
   const bool keeps_default = field.GetWidth() == 0 &&
@@ -76,8 +77,9 @@ class Survey {
     ++count_;
     int f = 0;
     for (const OGRFieldDefn& field : fields_) {
-      if (feature.IsFieldSetAndNotNull(f))
+      if (feature.IsFieldSetAndNotNull(f)) {
         rooms_[static_cast<std::size_t>(f)].include(feature, f, field.GetType());
+      }
       ++f;
     }
     const OGRGeometry* geometry = feature.GetGeometryRef();
@@ -104,8 +106,9 @@ class Survey {
       throw refusal(fmt::format("a value of {} takes {} bytes, and a Shapefile allows {}",
                                 field.GetNameRef(), field.GetWidth(), kWidestField));
     }
-    if (std::max(shape_bytes_, count_ * row_bytes) > kLargestFile)
+    if (std::max(shape_bytes_, count_ * row_bytes) > kLargestFile) {
       throw refusal("it would pass a Shapefile's limit of 2 GB");
+    }
     return OGR_GT_SetModifier(type_.value_or(wkbPoint), has_z_ ? TRUE : FALSE,
                               has_m_ ? TRUE : FALSE);
   }
@@ -126,8 +129,9 @@ class Survey {
 OGRwkbGeometryType fit_to_shapefile(const LayerContents& contents, const std::string& output,
                                     std::list<OGRFieldDefn>& fields) {
   Survey survey(output, fields);
-  if (fields.size() > kMostFields)
+  if (fields.size() > kMostFields) {
     throw survey.refusal(fmt::format("a Shapefile allows {} fields", kMostFields));
+  }
   contents.produce([&](const OGRFeature& feature) { survey.add(feature); });
   return survey.finish();
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/core/option.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
 
 namespace geocluster {
@@ -65,7 +66,12 @@ VectorFormat::VectorFormat(const std::string& name, std::string output,
     : output_(std::move(output)),
       driver_(find_driver(name, output_)),
       creation_options_(checked(*driver_, GDAL_DMD_CREATIONOPTIONLIST, "-co", creation_options)),
-      layer_options_(checked(*driver_, GDAL_DS_LAYER_CREATIONOPTIONLIST, "-lco", layer_options)) {}
+      layer_options_(checked(*driver_, GDAL_DS_LAYER_CREATIONOPTIONLIST, "-lco", layer_options)) {
+  // GDAL would make a folder of that name.
+  if (is("CSV") && !lower_case(output_).ends_with(".csv")) {
+    throw UsageError(output_ + ": the name of a CSV must end in .csv");
+  }
+}
 
 bool VectorFormat::has_layer_option(const char* name) const {
   return declares(*driver_, GDAL_DS_LAYER_CREATIONOPTIONLIST, name);
@@ -81,8 +87,9 @@ bool VectorFormat::stores(OGRFieldType type) const {
 
 void VectorFormat::require_no_other_layers() const {
   if (!std::filesystem::is_regular_file(output_) ||
-      !(is("GPKG") || is("SQLite") || is("XLSX") || is("ODS")))
+      !(is("GPKG") || is("SQLite") || is("XLSX") || is("ODS"))) {
     return;
+  }
   const GdalErrors quiet("");
   const Dataset existing(GDALDataset::Open(output_.c_str(), GDAL_OF_VECTOR | GDAL_OF_RASTER));
   if (!existing) return;

@@ -77,7 +77,9 @@ void VectorSource::open(const VectorOptions& options, std::size_t most_bytes, No
     open_options = to_gdal({"HEADERS=YES", "EMPTY_STRING_AS_NULL=YES", "MAX_LINE_SIZE=-1"});
   }
   const GdalErrors errors("cannot open " + path_, csv_ ? nullptr : &notes);
-  dataset_.reset(GDALDataset::Open((csv_ ? csv_->path() : path_).c_str(),
+  const bool is_archive = lower_case(path_).ends_with(".zip") && !path_.starts_with("/vsi");
+  const std::string own = (is_archive ? "/vsizip/" : "") + path_;
+  dataset_.reset(GDALDataset::Open((csv_ ? csv_->path() : own).c_str(),
                                    GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, nullptr,
                                    open_options.List()));
   if (!dataset_) errors.check(false);
@@ -88,6 +90,7 @@ void VectorSource::open(const VectorOptions& options, std::size_t most_bytes, No
 
 bool VectorSource::find_coordinates(const VectorOptions& options) {
   if (definition().GetGeomFieldCount() > 0) {
+    if (csv_) geometry_text_ = find_field(Names{"WKT"});
     if (options.coordinates.empty()) return false;
     throw Error(fmt::format("--xy: {} has geometries of its own; leave the option out", path_));
   }
@@ -97,8 +100,9 @@ bool VectorSource::find_coordinates(const VectorOptions& options) {
     const auto is_among = [&](std::size_t axis, const Names& names) {
       return std::ranges::count(names, plain(options.coordinates[axis])) > 0;
     };
-    if (is_among(0, lon_lat.y) && is_among(1, lon_lat.x))
+    if (is_among(0, lon_lat.y) && is_among(1, lon_lat.x)) {
       throw UsageError("--xy: name the longitude first");
+    }
     return is_among(0, lon_lat.x) && is_among(1, lon_lat.y);
   }
   const CPLStringList given = to_gdal(options.open_options);
@@ -117,14 +121,16 @@ bool VectorSource::find_coordinates(const VectorOptions& options) {
 }
 
 void VectorSource::find_crs(const std::string& given, bool is_lon_lat) {
-  if (lower_case(given) == "none") return;
   const std::filesystem::path beside = std::filesystem::path(path_).replace_extension(".prj");
+  if (csv_) files_.insert(beside);
+  if (lower_case(given) == "none") return;
   if (!given.empty()) {
     crs_ = to_wkt(crs_named(given, "--crs"));
   } else if (const OGRSpatialReference* own = layer_->GetSpatialRef()) {
     // A GeoPackage says so of a layer that was given none.
-    if (!STARTS_WITH_CI(own->GetName() != nullptr ? own->GetName() : "", "Undefined"))
+    if (!STARTS_WITH_CI(own->GetName() != nullptr ? own->GetName() : "", "Undefined")) {
       crs_ = to_wkt(*own);
+    }
   } else if (csv_ && std::filesystem::exists(beside)) {
     crs_ = to_wkt(crs_named(beside, "the file"));
   } else if (is_lon_lat) {
@@ -134,8 +140,9 @@ void VectorSource::find_crs(const std::string& given, bool is_lon_lat) {
 
 std::vector<std::string> VectorSource::field_names() const {
   Names names;
-  for (int f = 0; f < definition().GetFieldCount(); ++f)
+  for (int f = 0; f < definition().GetFieldCount(); ++f) {
     names.emplace_back(definition().GetFieldDefn(f)->GetNameRef());
+  }
   return names;
 }
 
@@ -162,19 +169,17 @@ bool VectorSource::holds_numbers(int field) const {
 
 void VectorSource::read(std::span<const int> fields, bool with_location,
                         const std::function<void(OGRFeature&)>& visit) const {
+  std::set<int> needed(fields.begin(), fields.end());
+  needed.insert(coordinates_.begin(), coordinates_.end());
+  if (geometry_text_) needed.insert(*geometry_text_);
+  // Names that differ only in case stand for the first of them.
   Names ignored = field_names();
-  for (const int f : fields) ignored[static_cast<std::size_t>(f)].clear();
-  for (const int f : coordinates_) ignored[static_cast<std::size_t>(f)].clear();
-  std::erase(ignored, "");
+  std::erase_if(ignored, [&](const std::string& name) {
+    return needed.contains(definition().GetFieldIndex(name.c_str()));
+  });
   if (!with_location) ignored.emplace_back("OGR_GEOMETRY");
-  // A condition may read any field, and names that differ only in case would be confused.
-  const auto is_needed = [&](const std::string& name) {
-    const int f = definition().GetFieldIndex(name.c_str());
-    return std::ranges::count(fields, f) + std::ranges::count(coordinates_, f) > 0;
-  };
-  if (!is_filtered_ && std::ranges::none_of(ignored, is_needed)) {
-    layer_->SetIgnoredFields(const_cast<const char**>(to_gdal(ignored).List()));
-  }
+  // A condition may read any field.
+  if (!is_filtered_) layer_->SetIgnoredFields(const_cast<const char**>(to_gdal(ignored).List()));
   read_whole(visit);
   layer_->SetIgnoredFields(nullptr);
 }
@@ -200,7 +205,8 @@ std::optional<double> VectorSource::number(const OGRFeature& feature, int field)
     value = parse(*written, field);
     if (!value) {
       throw Error(
-          fmt::format("{}: {} is \"{:.40}\", which is not a plain number; correct it, or if it "
+          fmt::format("{}: {} is \"{:.40}\", which is not a number without units or thousands "
+                      "separators; correct it, or if it "
                       "marks a missing value, pass it to --nodata",
                       place_of(feature), definition().GetFieldDefn(field)->GetNameRef(), *written));
     }
@@ -209,8 +215,9 @@ std::optional<double> VectorSource::number(const OGRFeature& feature, int field)
     return *value == nodata ||
            (*value == static_cast<float>(*value) && *value == static_cast<float>(nodata));
   };
-  if (!value || !std::isfinite(*value) || std::ranges::any_of(nodata_numbers_, marks))
+  if (!value || !std::isfinite(*value) || std::ranges::any_of(nodata_numbers_, marks)) {
     return std::nullopt;
+  }
   if (std::abs(*value) > kMaxMagnitude) {
     throw Error(fmt::format(
         "{0}: {1} is {2}, beyond the limit of +-{3}; if it marks a missing value, pass --nodata "
@@ -230,6 +237,10 @@ std::optional<std::string> VectorSource::text(const OGRFeature& feature, int fie
 std::optional<Point> VectorSource::point(const OGRFeature& feature) const {
   if (coordinates_.empty()) {
     const OGRGeometry* geometry = feature.GetGeometryRef();
+    if (geometry == nullptr && geometry_text_ && text(feature, *geometry_text_)) {
+      throw Error(fmt::format("{}: \"{:.40}\" is not a geometry in WKT", place_of(feature),
+                              feature.GetFieldAsString(*geometry_text_)));
+    }
     return geometry != nullptr ? representative_point(*geometry) : std::nullopt;
   }
   const std::optional<double> x = number(feature, coordinates_[0]);

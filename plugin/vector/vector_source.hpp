@@ -43,6 +43,7 @@ class VectorSource {
   }
   /// The fields that hold x and y, if the layer has no geometries of its own.
   const std::vector<int>& coordinate_fields() const { return coordinates_; }
+  bool has_location_in_fields() const { return !coordinates_.empty() || geometry_text_; }
   /// WKT, or empty if it is unknown.
   const std::string& crs() const { return crs_; }
 
@@ -75,6 +76,7 @@ class VectorSource {
   OGRLayer* layer_ = nullptr;
   bool is_filtered_;
   std::vector<int> coordinates_;
+  std::optional<int> geometry_text_;  ///< The field from which GDAL reads a CSV's geometries.
   std::string crs_;
   std::vector<std::string> nodata_;
   std::vector<double> nodata_numbers_;

@@ -19,8 +19,9 @@ namespace {
 std::vector<float> preferences_for(const Points& points, double quantile) {
   const double usual = similarity_quantile(points, quantile, Random(0));
   std::vector<float> preferences(points.size());
-  for (std::size_t i = 0; i < preferences.size(); ++i)
+  for (std::size_t i = 0; i < preferences.size(); ++i) {
     preferences[i] = static_cast<float>(usual * (1 + Random(1).unit(i)));
+  }
   return preferences;
 }
 
@@ -58,8 +59,9 @@ TEST_P(Sweeps, EveryBackEndGivesTheSameBits) {
       hwy::SetSupportedTargetsForTest(simd_target);
       const TiledPoints tiled(points, {});
       Messages messages(tiled, preferences, 0.9F, chosen.begin_pairs(kAnyBytes));
-      for (int iteration = 0; iteration < 60; ++iteration)
+      for (int iteration = 0; iteration < 60; ++iteration) {
         messages.iterate(iteration < 50 ? 0 : 0.01F);
+      }
       return messages.evidence();
     };
     EXPECT_EQ(evidence_on(*own.get(), GetParam().simd_target), evidence_on(*cpu::make_device(), 0));
@@ -103,6 +105,27 @@ TEST(Affinity, ItConvergesOnAGridFullOfTies) {
   const Exemplars exemplars = on_cpu(points).run(median_for(points));
   EXPECT_TRUE(exemplars.converged);
   EXPECT_THAT(exemplars.points.size(), testing::AllOf(testing::Gt(15U), testing::Lt(40U)));
+}
+
+TEST(Affinity, CrowdsOfAllButEqualPointsAreMergedSoThatItConverges) {
+  const Points points =
+      points_of(blobs({{0, 0, 0}, {1e6, 0, 0}, {0, 2e6, 0}}, 3000, 50, 1), Form::kSquaredLength);
+  const Exemplars exemplars = on_cpu(points).run(median_for(points));
+  EXPECT_TRUE(exemplars.converged);
+  EXPECT_EQ(exemplars.aid, Aid::kMerging);
+  EXPECT_EQ(exemplars.points.size(), 3U);
+  const Exemplars unaided =
+      on_cpu(points, {.max_iterations = 150, .most_aid = Aid::kNone}).run(median_for(points));
+  EXPECT_FALSE(unaided.converged);
+  EXPECT_EQ(unaided.points, exemplars.points);
+}
+
+TEST(Affinity, ReinforcementKeepsWhatHadSettled) {
+  const Points points =
+      points_of(random_clouds(SampleType::kFloat64, 200, 2, 1), Form::kSquaredLength);
+  const Exemplars exemplars = on_cpu(points, {.stable_iterations = 800}).run(median_for(points));
+  EXPECT_EQ(exemplars.aid, Aid::kReinforcement);
+  EXPECT_EQ(exemplars.points, on_cpu(points).run(median_for(points)).points);
 }
 
 TEST(Affinity, ExtremePreferencesGiveOneClusterOrAll) {

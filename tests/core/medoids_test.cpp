@@ -64,7 +64,8 @@ TEST_P(Swaps, PamAndFasterPamMakeTheNaiveSwaps) {
     const Indices order = shuffled(points.size(), Random(3));
     const Medoids eager = SwapSearch(points, start, 6, engine()).swap_eagerly(order, 100);
     EXPECT_EQ(eager.points, reference_eager(costs, start, order));
-    EXPECT_EQ(eager.loss, reference_loss(costs, eager.points));
+    EXPECT_EQ(eager.loss * NearestMedoids(points).cost_scale(),
+              reference_loss(costs, eager.points));
     EXPECT_TRUE(eager.converged);
   }
 }
@@ -98,8 +99,7 @@ TEST(Medoids, ASampledFitIsCloseToTheExactOneAndFindsARareFarPoint) {
   const Points points = points_of(rows, Form::kLength);
   const Medoids sampled = fit(points, {.k = 5, .sample_size = 500});
   EXPECT_THAT(sampled.points, testing::Contains(points.size() - 1));
-  EXPECT_LT(static_cast<double>(sampled.loss),
-            1.001 * static_cast<double>(fit(points, {.k = 5}).loss));
+  EXPECT_LT(sampled.loss, 1.001 * fit(points, {.k = 5}).loss);
 }
 
 TEST(Medoids, FewerDistinctPointsGiveFewerMedoids) {
@@ -111,6 +111,17 @@ TEST(Medoids, FewerDistinctPointsGiveFewerMedoids) {
     EXPECT_THAT(fit(points_of({{4}, {4}}, Form::kLength), {.k = 3, .algorithm = algorithm}).points,
                 testing::ElementsAre(0));
   }
+}
+
+TEST(Medoids, AFarPointTakesOneMedoidAndChangesNothingElse) {
+  Table rows = blobs({{0, 0}, {90, 0}, {0, 90}}, 120, 5, 1);
+  const auto loss = [&](std::size_t k) {
+    const Points points = points_of(rows, Form::kSquaredLength);
+    return fit(points, {.k = k}).loss * points.unit();
+  };
+  const double expected = loss(3);
+  rows.push_back({-5e7, -4e8});
+  EXPECT_NEAR(loss(4), expected, 1e-6 * expected);
 }
 
 TEST(Medoids, AWeightDrawsTheMedoid) {

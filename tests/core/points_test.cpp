@@ -74,11 +74,12 @@ TEST(Points, QuantilesAreThoseOfAllPairsSorted) {
   }
 }
 
-TEST(Points, AQuantileSkipsEqualPairsIfTheyWouldMakeItZero) {
+TEST(Points, TheDefaultQuantileSkipsEqualPairsIfTheyWouldMakeItZero) {
   Table rows(50, {0});
   rows.push_back({3});
   const Points points = points_of(rows, Form::kSquaredLength);
-  EXPECT_EQ(similarity_quantile(points, 0.5, Random(0)) * points.unit(), -9);
+  EXPECT_EQ(similarity_quantile(points, std::nullopt, Random(0)) * points.unit(), -9);
+  EXPECT_EQ(similarity_quantile(points, 0.5, Random(0)), 0);
 }
 
 TEST(Weights, WholeOnesStayAndOthersKeepTheirRatios) {
@@ -86,8 +87,9 @@ TEST(Weights, WholeOnesStayAndOthersKeepTheirRatios) {
             (std::vector{3U, 0U, 1'000'000'000U}));
   for (const std::vector<double>& weights : Table{{0.1, 0.7, 0}, {1e30, 7e30, 0}}) {
     const WholeWeights whole = to_whole_weights(weights);
-    for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t i = 0; i < 3; ++i) {
       EXPECT_NEAR(whole.values[i] * whole.unit, weights[i], 1e-8 * weights[1]);
+    }
   }
 }
 

@@ -23,13 +23,16 @@ TEST_F(Csv, EveryDialectGivesTheCleanFilesResult) {
            "Towns;;\n;;\nname;lon;lat\nA;1,5;50,125\nB;1,75;50\nC;9;41,5\n",
            "sep=;\nname;lon;lat;;\nA;1,5;50,125;;\nB;1,75;50;;\nC;9;41,5;;\n",
            "\"name\", \"lon\" , lat \n\"A\",\"1,5\",\"50,125\"\nB, \"1,75\", 50 \nC,9e0,\"41,5\"\n",
+           "Report,2026,v2\nname,lon,lat\nA,1.5,50.125\nB,1.75,50\nC,9,41.5\n",
+           "name,lon,lat,\nA,1.5,50.125,x\nB,1.75,50,y\nC,9,41.5,\n",
            "name|lon|lat\nA|+1.5|50.125\nB|1.75|50\nC|9|41.5\n",
        }) {
     SCOPED_TRACE(text);
     const Clustered found = cluster(write("in.csv", text), {"-k", "2"});
     EXPECT_EQ(found.layer.numbers("distance"), clean.layer.numbers("distance"));
-    for (const char* field : {"name", "lon", "lat", "cluster"})
+    for (const char* field : {"name", "lon", "lat", "cluster"}) {
       EXPECT_EQ(found.layer.texts(field), clean.layer.texts(field));
+    }
   }
 }
 
@@ -47,9 +50,18 @@ TEST_F(Csv, TextStaysAsItWasWritten) {
   }
 }
 
+TEST_F(Csv, ListsAndCodesAreNotTakenForNumbers) {
+  const ReadLayer copy =
+      cluster(write("in.csv", "lon,lat,code,ids\n10.5,50,1E5,\"1,2\"\n11,51,12e10,7\n"),
+              {"-k", "1"})
+          .layer;
+  EXPECT_THAT(copy.texts("code"), ElementsAre("1E5", "12e10"));
+  EXPECT_THAT(copy.texts("ids"), ElementsAre("1,2", "7"));
+}
+
 TEST_F(Csv, OneColumnOrNoHeaderIsATableToo) {
-  for (const char* text :
-       {"v\n1.5\n2.5\n", "v\n1,5\n2,5\n", "1.5\n2.5\n", "a title\nv,w\n1.5,a\n2.5,b\n"}) {
+  for (const char* text : {"v\n1.5\n2.5\n", "v\n1,5\n2,5\n", "1.5\n2.5\n", "a,1.5\nb,2.5\n",
+                           "a title\nv,w\n1.5,a\n2.5,b\n"}) {
     EXPECT_THAT(cluster(write("in.csv", text), {"-k", "1", "--fields", "all", "--scale", "none"})
                     .layer.numbers("distance"),
                 ElementsAre(0.5, 0.5))
@@ -80,10 +92,13 @@ TEST_F(Csv, AFaultIsNamedWithItsLine) {
            {"a,b\n1.5,\"1,234\"\n", "b is \"1,234\""},
            {"a,b\n1,2\n3,4,5\n6,7\n", "line 3 of " + path("in.csv") + " has 3 values"},
            {"a,b\n1,2\n3,4\n5,\"6\n7,8\n", "line 4"},
+           {"a,b\n1,\"2\n3,4\n5,\"6\"\n7,8\n", "line 2"},
+           {"a;b\n1;1.234\n2;900\n", "thousands"},
            {"a,b\n", "no features"},
            {"\n\n", "is empty"}}) {
     expect_refused(write("in.csv", text), {"--fields", "a,b"}, cause);
   }
+  expect_refused(write("in.csv", "n,WKT\n1,POINT (1 2)\n2,POINT (3\n"), {}, "line 3");
   const std::string slip = write("in.csv", "x,y,v\n1,2,3\n3,NA,4\n5,6,five\n");
   expect_refused(slip, {}, "y is \"NA\"");
   expect_refused(slip, {"--fields", "v", "--metric", "gower", "--method", "kmedoids"},

@@ -77,7 +77,8 @@ TEST_F(Features, AWeightIsAsManyRepeats) {
   for (Arguments options : {Arguments{"--init-centers", start, "--tolerance", "0"},
                             {"--init-centers", start, "--tolerance", "0", "--method", "isodata",
                              "--split-deviation", "0.3", "--merge-distance", "0.1"},
-                            {"--method", "kmedoids", "--algorithm", "pam"}}) {
+                            {"--init-centers", start, "--tolerance", "0", "--metric", "angle"},
+                            {"--method", "kmedoids", "--algorithm", "pam", "--metric", "gower"}}) {
     options.insert(options.end(), {"--fields", "a,b"});
     const nlohmann::json expected = cluster(often, options).report;
     // A feature of no weight may still be a medoid.
@@ -87,7 +88,9 @@ TEST_F(Features, AWeightIsAsManyRepeats) {
     ASSERT_EQ(found["classes"].size(), expected["classes"].size());
     EXPECT_NEAR(found["objective"], expected["objective"], 1e-9);
     for (std::size_t c = 0; c < found["classes"].size(); ++c) {
-      EXPECT_EQ(found["classes"][c]["center"], expected["classes"][c]["center"]);
+      EXPECT_THAT(
+          found["classes"][c]["center"].get<std::vector<double>>(),
+          Pointwise(DoubleNear(1e-3), expected["classes"][c]["center"].get<std::vector<double>>()));
       EXPECT_EQ(found["classes"][c]["weight"], expected["classes"][c]["count"]);
     }
     options.back() = "share";
@@ -239,6 +242,28 @@ TEST_F(Features, ATableOfDistancesRunsFromMemberToMedoid) {
   refused("a,b,3\n", "--id-field");
 }
 
+TEST_F(Features, AHugeOrAbsentDistanceDoesNotBlurTheRest) {
+  Table ids;
+  Table rows;
+  for (std::size_t from = 0; from < 12; ++from) {
+    ids.push_back({static_cast<double>(from)});
+    for (std::size_t to = 0; to < from; ++to) {
+      if (from / 3 == to / 3) {
+        rows.push_back({ids[from][0], ids[to][0], 0.25 * (ids[from][0] - ids[to][0])});
+      }
+    }
+  }
+  rows.push_back({0, 11, 9'999'999});
+  const Arguments table{"--distances", write("d.csv", to_csv("from,to,cost", rows)), "--method"};
+  Arguments options = table;
+  options.insert(options.end(), {"kmedoids", "-k", "4"});
+  EXPECT_THAT(cluster(write("ids.csv", to_csv("id", ids)), options).layer.flagged("medoid"),
+              ElementsAre(1, 4, 7, 10));
+  options = table;
+  options.emplace_back("affinity");
+  EXPECT_EQ(cluster(path("ids.csv"), options).report["pairwise"]["preference"], -0.25);
+}
+
 TEST_F(Features, PreferencesComeFromAValueAQuantileOrAField) {
   Table rows = three_;
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i].push_back(i >= 30 && i < 33 ? -1 : -1e9);
@@ -296,8 +321,9 @@ TEST_F(Features, WhereAndLayerChooseWhatIsRead) {
 TEST_F(Features, LikelihoodAndRejectionWorkAsForPixels) {
   const Clustered found = cluster(points_, {"-k", "3", "--reject-distance", "150"});
   const std::vector<double> distances = found.layer.numbers("distance");
-  for (std::size_t i = 0; i < distances.size(); ++i)
+  for (std::size_t i = 0; i < distances.size(); ++i) {
     EXPECT_EQ(found.clusters[i] < 0, distances[i] > 150);
+  }
   EXPECT_GT(found.report["rejected"], 10);
   const std::vector<double> spreads =
       cluster(points_, {"-k", "3", "--label", "likelihood"}).layer.numbers("distance");
@@ -319,6 +345,7 @@ TEST_F(Features, OptionsThatWouldBeIgnoredAreRefused) {
   }
   expect_refused(points_, {"--fields", "z"}, "its fields are x, y");
   expect_refused(write("t.csv", "a,b\n1,2\n"), {}, "--fields: a, b");
+  expect_refused(write("w.csv", "x,y,w\n1,2,1e-320\n"), {"--weight-field", "w"}, "line 2");
   expect_refused(write("w.csv", "x,y,w\n1,2,-3\n"), {"--weight-field", "w"}, "line 2");
 }
 

@@ -38,10 +38,12 @@ TEST_F(LayerOutput, EveryFormatKeepsEveryValue) {
     const ReadLayer copy = cluster(input, {"-k", "1"}, output).layer;
     EXPECT_EQ(copy.shapes(), original.shapes());
     EXPECT_EQ(copy.texts("big"), original.texts("big"));
-    for (const char* field : {"name", "when"})
+    for (const char* field : {"name", "when"}) {
       EXPECT_EQ(copy.texts(field)[0], original.texts(field)[0]);
-    for (const char* field : {"tiny", "huge"})
+    }
+    for (const char* field : {"tiny", "huge"}) {
       EXPECT_EQ(copy.numbers(field), original.numbers(field));
+    }
     EXPECT_THAT(copy.texts("list")[0], testing::ContainsRegex("1, ?2"));
   }
 }
@@ -78,10 +80,64 @@ TEST_F(LayerOutput, WhatAFormatCannotHoldIsRefused) {
   expect_refused(path("in.geojson"), {}, "no vector format", 2, "out.tif");
 }
 
+TEST_F(LayerOutput, WhatAFormatWouldDropInSilenceIsRefused) {
+  cluster(write("m.csv", "n,WKT\n1,POINT M (500000 4000000 7)\n"), {"--crs", "EPSG:32633"},
+          "m.gpkg");
+  expect_refused(path("m.gpkg"), {}, "drops the geometries' M", 1, "out.geojson");
+  const std::string plane =
+      write("p.csv", "x,y,text\n500000,4000000," + std::string(300, 'a') + "\n");
+  expect_refused(plane, {"--crs", "+proj=laea +lat_0=35 +datum=WGS84"}, "coordinate system", 1,
+                 "out.geojson");
+  expect_refused(plane, {"--crs", "EPSG:32633"}, "300 bytes", 1, "out.tab");
+  expect_refused(write("q.csv", "x,y\n100,200\n"), {"--centers", path("out.dbf")}, "two outputs", 1,
+                 "out.shp");
+}
+
+TEST_F(LayerOutput, TextOfAnUnknownEncodingMustBeNamed) {
+  convert(write("in.csv", "WKT,name\nPOINT (100 200),Zürich\n"), path("old.shp"),
+          {"-lco", "ENCODING=CP1252"});
+  std::filesystem::remove(path("old.cpg"));
+  expect_refused(path("old.shp"), {}, "ENCODING=CP1252");
+  EXPECT_THAT(cluster(path("old.shp"), {"-oo", "ENCODING=CP1252"}).layer.texts("name"),
+              ElementsAre("Zürich"));
+}
+
+TEST_F(LayerOutput, AGeoJsonsIdsAreKept) {
+  const std::string input = write(
+      "in.geojson",
+      R"({"type":"FeatureCollection","features":[{"type":"Feature","id":205,"properties":{},"geometry":)" +
+          point(1, 2) + "}]}");
+  EXPECT_THAT(cluster(input).layer.numbers("id"), ElementsAre(205));
+  EXPECT_EQ(cluster(input, {}, "out.geojson").layer.features[0]->GetFID(), 205);
+}
+
+TEST_F(LayerOutput, AnOutputCanBeClusteredAgain) {
+  std::string input = write("in.csv", "WKT,v\nPOINT (100 200),1\nPOINT (900 200),2\n");
+  for (const char* output : {"a.csv", "B.SHP", "c.csv", "d.csv"}) {
+    EXPECT_THAT(cluster(input, {"-k", "2"}, output).clusters, ElementsAre(1, 2)) << output;
+    input = path(output);
+  }
+  cluster(write("xy.csv", "x,y\n100,200\n900,200\n"), {"-k", "2"}, "e.xlsx");
+  EXPECT_THAT(cluster(path("e.xlsx"), {"-k", "2"}).clusters, ElementsAre(1, 2));
+}
+
+TEST_F(LayerOutput, CentresAndHullsKeepTheLayersRangeOfLongitudes) {
+  for (const auto& [crs, rows, middle] : {std::tuple("EPSG:4326", "179,1\n185,1\n182,2\n", 182),
+                                          {"EPSG:4807", "197,93\n199,93\n198,94\n", 198}}) {
+    cluster(write("in.csv", std::string("x,y\n") + rows),
+            {"-k", "1", "--crs", crs, "--centers", path("c.gpkg"), "--hulls", path("h.gpkg")});
+    EXPECT_NEAR(ReadLayer(path("c.gpkg")).features[0]->GetGeometryRef()->toPoint()->getX(), middle,
+                1e-6);
+    EXPECT_NEAR(bounds_of(*ReadLayer(path("h.gpkg")).features[0]->GetGeometryRef()).high.x,
+                middle == 182 ? 185 : 199, 1e-9);
+  }
+}
+
 TEST_F(LayerOutput, FeaturesWithoutGeometryAreKeptOrTheFormatIsRefused) {
   const std::string input = write_layer({{R"("a":1)", point(1, 2)}, {R"("a":2)", "null"}});
-  for (const char* output : {"out.gpkg", "out.shp", "out.csv"})
+  for (const char* output : {"out.gpkg", "out.shp", "out.csv"}) {
     EXPECT_THAT(cluster(input, {"-k", "1"}, output).clusters, ElementsAre(1, -1));
+  }
   // Older GDALs leave such features out of a FlatGeobuf.
   const Outcome outcome = run({"features", input, path("out.fgb")});
   if (outcome.status == 0) {

@@ -23,8 +23,9 @@ TEST_F(PairwiseRaster, EachPixelTakesTheNearestMedoidByItsMetric) {
     for (std::size_t i = 0; i < pixels.size(); ++i) {
       std::vector<double> terms(centers.size());
       for (std::size_t j = 0; j < centers.size(); ++j) {
-        for (std::size_t b = 0; b < pixels[i].size(); ++b)
+        for (std::size_t b = 0; b < pixels[i].size(); ++b) {
           terms[j] += std::pow(std::abs(pixels[i][b] - centers[j][b]), power);
+        }
       }
       ASSERT_EQ(terms.at(static_cast<std::size_t>(map.classes[i] - 1)), std::ranges::min(terms));
       sum += std::pow(std::ranges::min(terms), 1.0 / power);
@@ -49,6 +50,15 @@ TEST_F(PairwiseRaster, AffinityGivesAUsableNumberOfClassesUnasked) {
   }
 }
 
+TEST_F(PairwiseRaster, AStrayValueTakesOneClassAndLeavesTheRest) {
+  Table pixels = first_rows(read_pixels(scene_), 3000);
+  pixels[5].assign(6, -3e6);
+  write_raster(path("in.tif"), GDT_Float32, 100, pixels);
+  const Map map = classify(path("in.tif"), {"--method", "affinity"});
+  EXPECT_EQ(map.report["classes"][0]["count"], 1);
+  EXPECT_THAT(map.report["classes"].size(), testing::AllOf(testing::Ge(5U), testing::Le(30U)));
+}
+
 TEST_F(PairwiseRaster, RepeatedValuesAreEachAClass) {
   for (const std::vector<double>& values : Table{{7}, {10, 11, 200}}) {
     write_raster(path("in.tif"), GDT_Byte, 30, make_table(900, 1, [&](std::size_t i, std::size_t) {
@@ -56,8 +66,9 @@ TEST_F(PairwiseRaster, RepeatedValuesAreEachAClass) {
                  }));
     for (const char* method : {"affinity", "kmedoids"}) {
       const Map map = classify(path("in.tif"), {"--method", method});
-      for (std::size_t i = 0; i < map.classes.size(); ++i)
+      for (std::size_t i = 0; i < map.classes.size(); ++i) {
         ASSERT_EQ(map.classes[i], 1 + i % values.size());
+      }
       EXPECT_EQ(map.report["converged"], true);
     }
   }

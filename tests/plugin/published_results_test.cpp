@@ -69,8 +69,9 @@ TEST_F(Published, TheDefaultIsWithinOnePercentOfTheProvenOptima) {
     Table rows;
     for (std::size_t from = 0; from < paths.size(); ++from) {
       ids.push_back({static_cast<double>(from)});
-      for (std::size_t to = 0; to < from; ++to)
+      for (std::size_t to = 0; to < from; ++to) {
         rows.push_back({ids[from][0], ids[to][0], paths[from][to]});
+      }
     }
     const double found = cluster(write("ids.csv", to_csv("id", ids)),
                                  {"--method", "kmedoids", "-k", std::to_string(k), "--distances",

@@ -19,8 +19,9 @@ Dataset open_vector(const std::string& path) {
 
 ReadLayer::ReadLayer(const std::string& path) : dataset(open_vector(path)) {
   OGRLayer& layer = *dataset->GetLayer(0);
-  for (int f = 0; f < layer.GetLayerDefn()->GetFieldCount(); ++f)
+  for (int f = 0; f < layer.GetLayerDefn()->GetFieldCount(); ++f) {
     fields.emplace_back(layer.GetLayerDefn()->GetFieldDefn(f)->GetNameRef());
+  }
   for (auto& feature : layer) features.push_back(std::move(feature));
 }
 

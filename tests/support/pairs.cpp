@@ -26,8 +26,9 @@ std::pair<std::uint64_t, Indices> best_swap(const Costs& costs, const Indices& m
   for (std::size_t m = 0; m < medoids.size(); ++m) {
     Indices tried = medoids;
     tried[m] = point;
-    if (const std::uint64_t loss = reference_loss(costs, tried); loss < best.first)
+    if (const std::uint64_t loss = reference_loss(costs, tried); loss < best.first) {
       best = {loss, tried};
+    }
   }
   return best;
 }
@@ -35,8 +36,9 @@ std::pair<std::uint64_t, Indices> best_swap(const Costs& costs, const Indices& m
 Indices after_best_swap(const Costs& costs, const Indices& medoids) {
   std::pair best(reference_loss(costs, medoids), medoids);
   for (PointIndex point = 0; point < costs.size(); ++point) {
-    if (auto tried = best_swap(costs, medoids, point); tried.first < best.first)
+    if (auto tried = best_swap(costs, medoids, point); tried.first < best.first) {
       best = std::move(tried);
+    }
   }
   return best.second;
 }
@@ -50,8 +52,9 @@ Points points_of(const Table& rows, Form form, const std::vector<std::uint32_t>&
 Points random_points(Form form, std::size_t count, std::size_t bands, std::uint64_t seed) {
   const Random random(seed);
   std::vector<std::uint32_t> weights(count);
-  for (std::size_t i = 0; i < count; ++i)
+  for (std::size_t i = 0; i < count; ++i) {
     weights[i] = static_cast<std::uint32_t>(1 + random.bits(i) % 3);
+  }
   Table rows = random_clouds(SampleType::kFloat64, count, bands, seed);
   if (form == Form::kLookup) {
     const auto table =
@@ -87,8 +90,9 @@ Costs costs_of(const Points& points) {
 
 std::uint64_t reference_loss(const Costs& costs, const Indices& medoids) {
   std::uint64_t loss = 0;
-  for (const auto& row : costs)
+  for (const auto& row : costs) {
     loss += row[std::ranges::min(medoids, {}, [&](PointIndex m) { return row[m]; })];
+  }
   return loss;
 }
 
@@ -107,8 +111,9 @@ Indices reference_build(const Costs& costs, std::size_t k) {
 }
 
 Indices reference_pam(const Costs& costs, Indices medoids) {
-  for (Indices before; before != medoids;)
+  for (Indices before; before != medoids;) {
     before = std::exchange(medoids, after_best_swap(costs, medoids));
+  }
   return medoids;
 }
 

@@ -3,8 +3,8 @@
 // Plain references for the methods that compare pairs. They share no code with the product but the
 // dissimilarities that they are given.
 
+#include <array>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "geocluster/core/pairwise/points.hpp"
@@ -13,8 +13,8 @@
 namespace geocluster::test {
 
 inline constexpr std::size_t kAnyBytes = std::size_t{1} << 40;
-inline const std::vector<Form> kForms{Form::kLength,     Form::kSquaredLength, Form::kArc,
-                                      Form::kSquaredArc, Form::kAbsolute,      Form::kLookup};
+inline constexpr std::array kForms{Form::kLength,     Form::kSquaredLength, Form::kArc,
+                                   Form::kSquaredArc, Form::kAbsolute,      Form::kLookup};
 
 Points points_of(const Table& rows, Form form, const std::vector<std::uint32_t>& weights = {});
 
