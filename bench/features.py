@@ -2,8 +2,10 @@
 
 import argparse
 import json
+import sqlite3
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -13,23 +15,27 @@ from sklearn.cluster import KMeans
 COUNT = 500_000
 K = 50
 
-# Prints its own time, which leaves out starting QGIS.
+# Prints its own time, which leaves out starting QGIS. Its algorithms always write an index, so this
+# one writes to memory, and that layer is then saved.
 QGIS_SCRIPT = """
-import sys, time
+import os, sys, time
 from qgis.analysis import QgsNativeAlgorithms
 from qgis.core import *
 app = QgsApplication([], False)
 app.initQgis()
 app.processingRegistry().addProvider(QgsNativeAlgorithms())
-output = QgsProcessingOutputLayerDefinition(sys.argv[2])
-output.createOptions = {"layerOptions": ["SPATIAL_INDEX=NO"]}
 start = time.perf_counter()
 context = QgsProcessingContext()
 algorithm = app.processingRegistry().createAlgorithmById("native:kmeansclustering")
-parameters = {"INPUT": sys.argv[1], "CLUSTERS": int(sys.argv[3]), "OUTPUT": output}
-assert algorithm.run(parameters, context, QgsProcessingFeedback())[1]
-print(f"  QGIS's algorithm alone {time.perf_counter() - start:.2f} s", flush=True)
-import os; os._exit(0)
+parameters = {"INPUT": sys.argv[1], "CLUSTERS": int(sys.argv[3]), "OUTPUT": "memory:"}
+results, _ = algorithm.run(parameters, context, QgsProcessingFeedback())
+clustered = time.perf_counter() - start
+options = QgsVectorFileWriter.SaveVectorOptions()
+options.layerOptions = ["SPATIAL_INDEX=NO"]
+layer = context.getMapLayer(results["OUTPUT"])
+QgsVectorFileWriter.writeAsVectorFormatV3(layer, sys.argv[2], context.transformContext(), options)
+print(f"  in QGIS {time.perf_counter() - start:.2f} s, {clustered:.2f} before saving", flush=True)
+os._exit(0)
 """
 
 
@@ -65,6 +71,12 @@ def main() -> None:
         commands = {"geocluster": ours, "ogr2ogr": copy, "geocluster, no index": [*ours, *no_index]}
         commands |= {"ogr2ogr, no index": [*copy, *no_index], "QGIS, no index": qgis}
         print_race(race(commands, args.rounds))
+
+        # The last run was QGIS's.
+        with closing(sqlite3.connect(output)) as written:
+            tables = [table for (table,) in written.execute("select name from sqlite_master")]
+        assert "out" in tables
+        assert not any(table.startswith("rtree") for table in tables)
 
         error = json.loads((folder / "report.json").read_text())["objective"]
         best = KMeans(K, n_init=10, random_state=0).fit(points).inertia_

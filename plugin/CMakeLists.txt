@@ -51,6 +51,7 @@ geocluster_add_part(plugin
   jobs/classify.cpp
   jobs/classify_options.cpp
   jobs/cluster_features.cpp
+  jobs/cluster_places.cpp
   jobs/device_choice.cpp
   jobs/feature_fit.cpp
   jobs/feature_labels.cpp

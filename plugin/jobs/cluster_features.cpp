@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "geocluster/core/error.hpp"
 #include "geocluster/plugin/jobs/feature_fit.hpp"
 #include "geocluster/plugin/jobs/feature_report.hpp"
 #include "geocluster/plugin/jobs/job_steps.hpp"
@@ -25,6 +26,15 @@ std::vector<LayerOutput> layer_outputs(const FeaturesOptions& options) {
       {{options.format, options.output, options.creation_options, options.layer_options},
        &FeatureOutputs::features});
   return layers;
+}
+
+void require_suits_rule(const FeatureSamples& samples, const LabelRule& rule) {
+  const bool on_sphere =
+      samples.location.kind == LocationKind::kSphere && samples.table.attributes.empty();
+  if (on_sphere && rule.labeling == Labeling::kLikelihood) {
+    throw UsageError(
+        "--label likelihood needs a plane or --fields, not longitude and latitude alone");
+  }
 }
 
 /// Fits a model, unless the report has a saved one. Returns the device to label with.
@@ -71,6 +81,7 @@ Report cluster_features(const FeaturesOptions& options, const Progress& progress
   run_on_threads(report.threads, [&] {
     FeatureSamples samples =
         read_samples(options, source, distances.get(), saved, report.notes, progress.part(0, 0.15));
+    require_suits_rule(samples, report.model.rule);
     report.seconds.read = stopwatch.lap();
     const FutureDevice device = fit_if_needed(options, samples, report, progress.part(0.15, 0.6));
     report.seconds.fit = stopwatch.lap();

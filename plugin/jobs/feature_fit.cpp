@@ -94,7 +94,7 @@ struct FittedPart {
     const FeatureTable& table = samples.table;
     std::vector<double> given_weights;
     for (std::uint32_t i = 0; i < table.size(); ++i) {
-      const bool counts = table.weights.empty() || table.weights[i] > 0 || keeps_weightless;
+      const bool counts = table.weight(i) > 0 || keeps_weightless;
       if (!counts || (samples.distances && !samples.distances->is_named[i])) continue;
       positions.push_back(i);
       if (!table.weights.empty()) given_weights.push_back(table.weights[i]);

@@ -5,19 +5,15 @@
 #include <numeric>
 #include <utility>
 
-#include "geocluster/core/error.hpp"
 #include "geocluster/core/labeler.hpp"
 #include "geocluster/core/weights.hpp"
+#include "geocluster/plugin/jobs/cluster_places.hpp"
 #include "geocluster/plugin/model/colors.hpp"
 
 namespace geocluster {
 namespace {
 
 constexpr Label kNone = FeatureLabels::kNone;
-
-double weight_of(const FeatureSamples& samples, std::size_t i) {
-  return samples.table.weights.empty() ? 1 : samples.table.weights[i];
-}
 
 /// Returns how many reach no centre.
 std::size_t label_by_table(const FeatureDistances& distances, FeatureLabels& found) {
@@ -34,62 +30,6 @@ std::size_t label_by_table(const FeatureDistances& distances, FeatureLabels& fou
     found.distances[i] = is_reached ? least : NAN;
   }
   return static_cast<std::size_t>(std::ranges::count(found.labels, kNone));
-}
-
-/// The mean location of each cluster's members, for clusters that were not made by location.
-std::vector<std::optional<Point>> mean_places(const FeatureSamples& samples,
-                                              std::span<const Label> labels, std::size_t clusters) {
-  std::vector<Point> points;
-  std::vector<Label> owners;
-  std::vector<double> weights;
-  for (std::size_t i = 0; i < samples.table.points.size(); ++i) {
-    if (labels[i] == kNone || std::isnan(samples.table.points[i].x)) continue;
-    points.push_back(samples.table.points[i]);
-    owners.push_back(labels[i]);
-    weights.push_back(weight_of(samples, i));
-  }
-  std::vector<std::optional<Point>> places(clusters);
-  if (points.empty()) return places;
-  const Locator locator(location_for(samples.crs, false), samples.crs, "the input");
-  const std::vector<std::vector<double>> bands = locator.to_bands(points);
-  std::vector<double> counts(clusters);
-  for (std::size_t i = 0; i < owners.size(); ++i) counts[owners[i]] += weights[i];
-  Matrix means(clusters, std::vector<double>(bands.size()));
-  for (std::size_t b = 0; b < bands.size(); ++b) {
-    for (std::size_t i = 0; i < owners.size(); ++i) {
-      means[owners[i]][b] += bands[b][i] * weights[i] / counts[owners[i]];
-    }
-  }
-  for (std::size_t j = 0; j < clusters; ++j) {
-    if (counts[j] > 0) places[j] = locator.to_layer(means[j]);
-  }
-  return places;
-}
-
-std::vector<std::optional<Point>> places_of(const Model& model, const FeatureSamples& samples,
-                                            const FeatureLabels& found) {
-  std::vector<std::optional<Point>> places;
-  if (!found.representatives.empty() && !samples.table.points.empty()) {
-    for (const std::uint32_t i : found.representatives) {
-      const Point point = samples.table.points[i];
-      places.push_back(std::isnan(point.x) ? std::nullopt : std::optional(point));
-    }
-  } else if (samples.locator) {
-    for (const ModelClass& entry : model.classes) {
-      places.emplace_back(samples.locator->to_layer(entry.center));
-    }
-  } else {
-    places = mean_places(samples, found.labels, model.classes.size());
-  }
-  // Longitudes may run from 0 to a whole turn.
-  const double turn = whole_turn(samples.crs);
-  if (turn > 0 &&
-      std::ranges::any_of(samples.table.points, [&](Point point) { return point.x > turn / 2; })) {
-    for (std::optional<Point>& place : places) {
-      if (place && place->x < 0) place->x += turn;
-    }
-  }
-  return places;
 }
 
 /// Weighted members are measured by a large draw, which holds whole weights exactly if they are
@@ -126,7 +66,7 @@ double sum_distances(const Model& model, const FeatureSamples& samples,
   ExactSum sum;
   for (std::size_t i = 0; i < distances.size(); ++i) {
     if (!std::isnan(distances[i])) {
-      sum.add(weight_of(samples, i) * distances[i] * (model.sums_squares() ? distances[i] : 1));
+      sum.add(samples.table.weight(i) * distances[i] * (model.sums_squares() ? distances[i] : 1));
     }
   }
   return sum.value();
@@ -160,10 +100,6 @@ void label_by_centers(const FeaturesOptions& options, const FeatureSamples& samp
   report.distance_sum = sum_distances(model, samples, found.distances);
   if (model.rule.labeling != Labeling::kLikelihood) return;
 
-  if (model.preprocessing.on_sphere) {
-    throw UsageError(
-        "--label likelihood needs a plane or --fields, not longitude and latitude alone");
-  }
   const Labeler likeliest(model, features, model.rule);
   const std::vector<double> spreads = likeliest.refine(seen, found.labels);
   for (std::size_t i = 0; i < spreads.size(); ++i) {
@@ -208,7 +144,7 @@ FeatureLabels label_features(const FeaturesOptions& options, FeatureSamples& sam
     }
     if (label == kNone) continue;
     ++counts[label];
-    found.weights[label] += weight_of(samples, i);
+    found.weights[label] += samples.table.weight(i);
   }
   report.samples = samples.table.size() - samples.table.dropped.unreachable;
   report.classes = make_legend(model);

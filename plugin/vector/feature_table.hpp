@@ -53,6 +53,7 @@ struct FeatureTable {
   std::vector<std::vector<double>> columns;  ///< Of each attribute.
 
   std::size_t size() const { return positions.size(); }
+  double weight(std::size_t valid) const { return weights.empty() ? 1 : weights[valid]; }
 };
 
 /// Empty if there are more than the selection allows. Throws Error if a value cannot be used.

@@ -113,6 +113,7 @@ TEST_F(Features, DistancesAreMetresAcrossTheAntimeridianAndThePole) {
               ElementsAre(1, 1, 1, 2, 2, 2));
   expect_refused(globe, {"--method", "kmedoids", "--metric", "manhattan", "--overwrite"},
                  "project the layer");
+  expect_refused(globe, {"--label", "likelihood", "--overwrite"}, "needs a plane", 2);
   expect_refused(write("swapped.csv", "lon,lat\n10,120\n"), {"--overwrite"}, "a point at 10, 120");
 }
 
