@@ -45,8 +45,9 @@ __device__ __forceinline__ void measure(const MessageTable& table, std::uint32_t
 }
 
 /// Each lane takes one row across a neighbour, and updates its availabilities if they are stored.
+/// Returns whether any of those pairs may get a positive responsibility.
 template <Form kForm, bool kIsStored>
-__device__ __forceinline__ void scan(const MessageTable& table, const Row& row, std::uint32_t rank,
+__device__ __forceinline__ bool scan(const MessageTable& table, const Row& row, std::uint32_t rank,
                                      float* stored, TopTwo& top) {
   const std::uint32_t tile = table.neighbors[table.first_neighbor(blockIdx.x) + rank].tile;
   const Column column = table.columns[tile * kWarp + lane()];
@@ -54,24 +55,45 @@ __device__ __forceinline__ void scan(const MessageTable& table, const Row& row, 
   float earlier[kWarp];
 #pragma unroll
   for (int c = 0; c < kWarp; ++c) {
-    earlier[c] = kIsStored ? __ldcs(stored + (c * kWarp + lane())) : 0;
+    earlier[c] = kIsStored ? stored[c * kWarp + lane()] : 0;
   }
   float measured[kWarp];
   measure<kForm, Heading::kFromLanes>(table, tile, blockIdx.x, measured);
+  float highest = kNever;
 #pragma unroll
   for (int c = 0; c < kWarp; ++c) {
     const float similarity = -row.weight * measured[c];
+    highest = greater(highest, similarity);
     float availability = 0;
     if constexpr (kIsStored) {
       const float support = __shfl_sync(kWholeWarp, column.support, c);
       availability = next_availability(table, earlier[c], support, similarity, row.level);
-      __stcs(stored + (c * kWarp + lane()), availability);
+      stored[c * kWarp + lane()] = availability;
     } else {
       availability = __shfl_sync(kWholeWarp, column.availability, c);
     }
     keep_top_two(availability + similarity, rank * kWarp + c, top.first, top.second, top.place);
   }
+  const float least_level = damp(row.level, top.first, table.damping);
+  return any_lane(responsibility(table.share, highest, least_level) > 0);
 }
+
+/// A set of one warp's ranks, with 32 bits in each lane. Ranks beyond those are never in it.
+class RankSet {
+ public:
+  __device__ void insert(std::uint32_t rank) { bits_ |= bit_of(rank); }
+  __device__ bool contains(std::uint32_t rank) const {
+    return any_lane((bits_ & bit_of(rank)) != 0);
+  }
+
+ private:
+  __device__ static std::uint32_t bit_of(std::uint32_t rank) {
+    const std::uint32_t turn = rank / kWarps;
+    return turn / kWarp == threadIdx.x % kWarp ? 1U << turn % kWarp : 0;
+  }
+
+  std::uint32_t bits_ = 0;
+};
 
 /// Each lane takes one column down the tile of rows, whose weights and levels are given.
 template <Form kForm>
@@ -120,15 +142,16 @@ __global__ void __launch_bounds__(kThreads, 1) row_kernel(const MessageTable tab
   TopTwo top;
   if (warp == 0 && exists) top = begin_row(table, i);
   __syncthreads();
+  RankSet without_positives;
   std::uint32_t rank = warp;
   for (; rank < table.tiles && stored[rank] != nullptr; rank += kWarps) {
-    scan<kForm, true>(table, row, rank, stored[rank], top);
+    if (!scan<kForm, true>(table, row, rank, stored[rank], top)) without_positives.insert(rank);
   }
   const TopTwo of_stored = merged(top);
   top = warp == 0 ? of_stored : TopTwo{};
   for (; rank < table.tiles; rank += kWarps) {
     const float second = greater(of_stored.second, top.second);
-    if (__any_sync(kWholeWarp, exists && -row.weight * neighbors[rank].least > second) == 0) break;
+    if (!any_lane(exists && -row.weight * neighbors[rank].least > second)) break;
     scan<kForm, false>(table, row, rank, nullptr, top);
   }
   top = merged(top);
@@ -145,6 +168,7 @@ __global__ void __launch_bounds__(kThreads, 1) row_kernel(const MessageTable tab
   }
   __syncthreads();
   for (rank = warp; rank < with_positives; rank += kWarps) {
+    if (without_positives.contains(rank)) continue;
     add_responsibilities<kForm>(table, rows, neighbors[rank].tile);
   }
 }

@@ -23,6 +23,8 @@ __device__ inline Quad<float> load_quad(const float4* values) {
   return {{four.x, four.y, four.z, four.w}};
 }
 
+__device__ inline bool any_lane(bool holds) { return __any_sync(kWholeWarp, holds ? 1 : 0) != 0; }
+
 __device__ inline int lane() { return static_cast<int>(threadIdx.x % kWarp); }
 
 }  // namespace geocluster::cuda

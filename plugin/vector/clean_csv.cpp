@@ -140,6 +140,17 @@ std::vector<std::string> read_header(CsvRows& rows, const char* option, const st
   return std::vector<std::string>(first.cells().size());
 }
 
+/// A row of totals would pass for one more feature, far from the rest.
+void refuse_totals(const CsvRows& last, const std::string& path) {
+  const auto label = std::ranges::find_if(last.cells(), is_filled);
+  if (label == last.cells().end()) return;
+  const std::string word = lower_case(trimmed(*label));
+  if (word != "total" && word != "totals" && word != "grand total" && word != "sum") return;
+  throw Error(fmt::format(
+      "line {} of {} seems to hold totals; delete it, or if it is a feature, move it up",
+      last.line(), path));
+}
+
 std::vector<ColumnKind> survey_columns(CsvRows rows, std::size_t width, char separator,
                                        const std::string& path) {
   std::vector<ColumnKind> columns(width);
@@ -158,6 +169,7 @@ std::vector<ColumnKind> survey_columns(CsvRows rows, std::size_t width, char sep
       columns[c].see(rows.cells()[c]);
     }
   }
+  refuse_totals(rows, path);
   ColumnKind::Marks file;
   for (const ColumnKind& column : columns) {
     file.points += column.marks().points;

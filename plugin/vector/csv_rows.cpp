@@ -8,11 +8,17 @@ namespace geocluster {
 
 bool CsvRows::next() {
   while (!rest_.empty()) {
-    line_ = next_line_++;
-    cells_.clear();
-    while (read_cell(cells_.emplace_back())) {
+    const std::size_t line = next_line_++;
+    ahead_.clear();
+    while (read_cell(ahead_.emplace_back())) {
     }
-    if (width() > 0) return true;
+    if (std::ranges::all_of(ahead_,
+                            [](const std::string& cell) { return trimmed(cell).empty(); })) {
+      continue;
+    }
+    std::swap(cells_, ahead_);
+    line_ = line;
+    return true;
   }
   return false;
 }

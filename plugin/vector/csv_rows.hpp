@@ -12,7 +12,7 @@ class CsvRows {
  public:
   CsvRows(std::string_view text, char separator) : rest_(text), separator_(separator) {}
 
-  /// Moves on to the next row that is not blank. Returns false at the end.
+  /// Moves on to the next row that is not blank. At the end it stays, and returns false.
   bool next();
 
   const std::vector<std::string>& cells() const { return cells_; }
@@ -31,6 +31,7 @@ class CsvRows {
   std::string_view rest_;
   char separator_;
   std::vector<std::string> cells_;
+  std::vector<std::string> ahead_;
   std::size_t line_ = 0;
   std::size_t next_line_ = 1;
   bool is_unclosed_ = false;

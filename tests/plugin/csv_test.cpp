@@ -94,6 +94,7 @@ TEST_F(Csv, AFaultIsNamedWithItsLine) {
            {"a,b\n1,2\n3,4\n5,\"6\n7,8\n", "line 4"},
            {"a,b\n1,\"2\n3,4\n5,\"6\"\n7,8\n", "line 2"},
            {"a;b\n1;1.234\n2;900\n", "thousands"},
+           {"n,a,b\nx,1,2\ny,3,4\nTotal,4,6\n,,\n", "line 4"},
            {"a,b\n", "no features"},
            {"\n\n", "is empty"}}) {
     expect_refused(write("in.csv", text), {"--fields", "a,b"}, cause);
