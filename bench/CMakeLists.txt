@@ -9,3 +9,6 @@ target_link_libraries(decode_bench PRIVATE geocluster::plugin)
 
 add_executable(pairwise_bench pairwise_bench.cpp)
 target_link_libraries(pairwise_bench PRIVATE geocluster::plugin)
+
+add_executable(mafia_bench mafia_bench.cpp)
+target_link_libraries(mafia_bench PRIVATE geocluster::tests)

@@ -6,10 +6,12 @@ geocluster_add_part(core
   cpu/assign_kernel.cpp
   cpu/cpu_device.cpp
   cpu/cpu_pair_engine.cpp
+  cpu/cpu_range_engine.cpp
   cpu/distance_kernel.cpp
   cpu/linear_kernel.cpp
   cpu/moments_kernel.cpp
   cpu/pair_kernel.cpp
+  cpu/range_kernel.cpp
   cpu/statistics_kernel.cpp
   each_k.cpp
   empty_clusters.cpp
@@ -24,6 +26,18 @@ geocluster_add_part(core
   labeler.cpp
   likelihood.cpp
   lloyd.cpp
+  mafia/clusters.cpp
+  mafia/dense_units.cpp
+  mafia/hills.cpp
+  mafia/histogram.cpp
+  mafia/mafia_fit.cpp
+  mafia/mafia_options.cpp
+  mafia/pilot.cpp
+  mafia/range_table.cpp
+  mafia/rule.cpp
+  mafia/slices.cpp
+  mafia/unit_set.cpp
+  mafia/windows.cpp
   model.cpp
   option.cpp
   packed_runs.cpp

@@ -7,6 +7,7 @@
 
 #include "geocluster/core/center_table.hpp"
 #include "geocluster/core/centers.hpp"
+#include "geocluster/core/mafia/range_engine.hpp"
 #include "geocluster/core/pairwise/pair_engine.hpp"
 #include "geocluster/core/sample_space.hpp"
 #include "geocluster/core/tally.hpp"
@@ -51,6 +52,8 @@ class Device {
 
   /// It takes at most `host_bytes` of the host's memory. Thread-safe.
   virtual std::unique_ptr<PairEngine> begin_pairs(std::size_t host_bytes) = 0;
+
+  virtual mafia::RangeEngine& range_engine() = 0;
 };
 
 /// A device that may still be starting.

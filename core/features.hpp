@@ -47,6 +47,7 @@ class Features {
   Features(Preprocessing preprocessing, std::vector<BandUnits> units);
 
   const Preprocessing& preprocessing() const { return preprocessing_; }
+  const std::vector<BandUnits>& units() const { return units_; }
   bool projects() const { return preprocessing_.projects(); }
 
   /// For bands in one unit these are 1, so that they are compared with no rounding at all.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geocluster/core/arithmetic.hpp"
+#include "geocluster/core/mafia/mafia_fit.hpp"
 #include "geocluster/core/pairwise/pairwise_fit.hpp"
 
 namespace geocluster {
@@ -162,6 +163,7 @@ void Fit::count_in(double weight_unit) {
 }
 
 Fit fit_clusters(const FitPlan& plan, const FitData& data, const Progress& progress) {
+  if (plan.options.method == Method::kMafia) return mafia::fit_mafia(plan, data, progress);
   return Fitter(plan, data).run(progress);
 }
 

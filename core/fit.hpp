@@ -7,6 +7,7 @@
 
 #include "geocluster/core/choose_k.hpp"
 #include "geocluster/core/fit_plan.hpp"
+#include "geocluster/core/mafia/outcome.hpp"
 #include "geocluster/core/pairwise/affinity.hpp"
 
 namespace geocluster {
@@ -39,6 +40,7 @@ struct Fit {
   std::uint64_t fitted_samples = 0;  ///< What the last stage saw.
   std::optional<IsodataCourse> isodata;
   std::optional<PairwiseCourse> pairwise;
+  std::optional<mafia::Outcome> mafia;
 
   /// Turns counts of whole weights into what they stand for.
   void count_in(double weight_unit);
@@ -55,7 +57,8 @@ struct FitData {
   SampleView features{};
   double weight_unit = 1;                 ///< What a weight of 1 stands for.
   std::span<const double> preferences{};  ///< Of each feature, if they differ.
-  std::size_t spare_bytes = std::numeric_limits<std::size_t>::max();  ///< For affinity propagation.
+  /// For the messages of affinity propagation, or the candidates of MAFIA.
+  std::size_t spare_bytes = std::numeric_limits<std::size_t>::max();
 };
 
 Fit fit_clusters(const FitPlan& plan, const FitData& data, const Progress& progress = {});

@@ -42,13 +42,14 @@ OptionTable declare_options(FitOptions& options) {
       {.name = "method",
        .placeholder = "NAME",
        .help = "Clustering method. isodata also splits, merges and deletes classes. kmedoids and "
-               "affinity take samples as centres, and affinity finds the number of classes itself.",
+               "affinity take samples as centres, and affinity finds the number of classes itself. "
+               "mafia states each class as ranges of a few bands or fields.",
        .value = bind::choice(options.method, kMethodNames)},
       {.name = "k",
        .placeholder = "N|LOW-HIGH|auto",
-       .help = "Number of classes, or for isodata and affinity the number to aim at. A range is "
-               "scored and the "
-               "best is taken; auto is 2-20. Default: 8, or the rows of --init-centers.",
+       .help = "Number of classes, or for isodata, affinity and mafia the number to aim at. A "
+               "range is scored and the best is taken; auto is 2-20. Default: 8, or the rows of "
+               "--init-centers; affinity and mafia find it.",
        .value = {.set = [&options](auto text) { options.k = parse_class_range(text); }}},
       {.name = "seed",
        .placeholder = "N",
@@ -73,7 +74,7 @@ OptionTable declare_options(FitOptions& options) {
        .placeholder = "N|all",
        .help = "Fit on N random samples, or converge on all. All are labelled either way. Default: "
                "kmeans and isodata search on a sample, then finish on all; kmedoids and affinity "
-               "take 20000, or affinity 5000 of a raster.",
+               "take 20000, or affinity 5000 of a raster; mafia takes all.",
        .value = {.set = [&options](auto text) { options.sample = parse_sample(text); }}},
   };
 }

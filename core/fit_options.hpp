@@ -6,12 +6,13 @@
 #include <optional>
 
 #include "geocluster/core/isodata_options.hpp"
+#include "geocluster/core/mafia/mafia_options.hpp"
 #include "geocluster/core/pairwise/pairwise_options.hpp"
 
 namespace geocluster {
 
-enum class Method : std::uint8_t { kKMeans, kIsodata, kMedoids, kAffinity };
-inline constexpr std::array kMethodNames{"kmeans", "isodata", "kmedoids", "affinity"};
+enum class Method : std::uint8_t { kKMeans, kIsodata, kMedoids, kAffinity, kMafia };
+inline constexpr std::array kMethodNames{"kmeans", "isodata", "kmedoids", "affinity", "mafia"};
 
 /// Whether it compares samples with each other, so that each centre is one of them.
 constexpr bool is_pairwise(Method method) {
@@ -39,6 +40,7 @@ struct FitOptions {
   IsodataOptions isodata;
   MedoidOptions medoids;
   AffinityOptions affinity;
+  MafiaOptions mafia;
 };
 
 /// Those that every method takes.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/core/mafia/pilot.hpp"
 
 namespace geocluster {
 namespace {
@@ -20,8 +21,8 @@ constexpr std::uint64_t kMostFittedInFull = std::uint64_t{1} << 28;
 constexpr std::size_t kPairwiseSamples = 20'000;
 constexpr std::size_t kAffinityPixels = 5'000;
 constexpr std::size_t kMostPairwiseSamples = std::size_t{1} << 30;
-// For planning: affinity propagation seldom finds more.
-constexpr std::size_t kLikelyExemplars = 64;
+// For planning: affinity propagation and MAFIA seldom find more.
+constexpr std::size_t kLikelyClusters = 64;
 
 /// A sample of `wanted`, or fewer if the bands are so many that it would pass `most_values`.
 std::size_t sample_size(std::size_t wanted, std::size_t most_values, std::size_t bands,
@@ -38,7 +39,7 @@ ClassRange wanted_classes(const FitOptions& options, std::size_t given_rows) {
                      to_string(most));
   }
   if (!options.k) {
-    if (options.method == Method::kAffinity) return {};
+    if (options.method == Method::kAffinity || options.method == Method::kMafia) return {};
     const std::size_t k = std::clamp(given_rows > 0 ? given_rows : kDefaultK, fewest, most);
     return {k, k};
   }
@@ -63,8 +64,7 @@ void plan_stages(std::uint64_t positions, std::size_t bands, FitPlan& plan) {
   // Passes over a sample are cheap, so by default they go further.
   plan.on_sample = {rule.max_iterations, options.tolerance.value_or(kDefaultTolerance / 5)};
 
-  const std::size_t usual =
-      std::min(positions, sample_size(1U << 18, 1U << 22, bands, plan.k.high));
+  std::size_t usual = std::min(positions, sample_size(1U << 18, 1U << 22, bands, plan.k.high));
   if (is_pairwise(options.method)) {
     const bool is_few = options.method == Method::kAffinity && plan.of_pixels;
     const std::size_t stated =
@@ -75,6 +75,9 @@ void plan_stages(std::uint64_t positions, std::size_t bands, FitPlan& plan) {
     }
   } else if (options.sample && *options.sample < positions) {
     plan.sample_size = *options.sample;
+  } else if (options.method == Method::kMafia) {
+    // It counts all samples, unless features have weights, for which it needs the usual draw.
+    if (plan.of_pixels) usual = std::min(positions, mafia::pilot_size(bands));
   } else if (plan.given_centers) {
     plan.on_all = rule;
   } else if (!options.sample && plan.of_pixels && positions > kMostFittedInFull) {
@@ -103,7 +106,7 @@ FitPlan plan_fit(const FitOptions& options, std::uint64_t positions, std::size_t
     throw UsageError("--sample " + to_string(*options.sample) + " is too few for " +
                      to_string(plan.k.high) + " classes; raise it, or lower -k");
   }
-  plan.most_clusters = plan.k.high > 0 ? plan.k.high : kLikelyExemplars;
+  plan.most_clusters = plan.k.high > 0 ? plan.k.high : kLikelyClusters;
   if (options.method == Method::kIsodata) {
     // No round of splits starts at twice k, and one round at most doubles the clusters.
     const std::size_t reach = std::min(options.isodata.most_classes(plan.k.high), 4 * plan.k.high);

@@ -59,7 +59,7 @@ std::vector<double> Labeler::refine(const SampleView& samples, std::span<Label> 
   return squares;
 }
 
-double Labeler::distance(double squared, Label /*label*/) const {
+double Labeler::distance(double squared) const {
   return uses_likelihood() ? std::sqrt(squared) : length(squared);
 }
 

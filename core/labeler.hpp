@@ -30,7 +30,7 @@ class Labeler {
   std::vector<double> refine(const SampleView& samples, std::span<Label> labels) const;
 
   /// length(), or by likelihood in standard deviations (Mahalanobis).
-  double distance(double squared, Label label) const;
+  double distance(double squared) const;
   /// By likelihood, the share of the class's members that are expected to lie farther out.
   double confidence(double squared, Label label) const;
   void reject(std::span<const double> squares, std::span<Label> labels) const;

@@ -8,6 +8,7 @@
 
 #include "geocluster/core/features.hpp"
 #include "geocluster/core/fit_options.hpp"
+#include "geocluster/core/mafia/rule.hpp"
 #include "geocluster/core/signatures.hpp"
 
 namespace geocluster {
@@ -23,7 +24,8 @@ struct ModelClass {
   std::string name{};
   Color color{};
   std::vector<double> center;  ///< See Features.
-  Signature members{};         ///< The samples of the fit that are nearest to the centre.
+  Signature members{};         ///< The samples of the fit that are nearest, or that the rule takes.
+  mafia::Rule rule{};          ///< In input units.
 };
 
 /// Their codes must be exact in float32.
@@ -80,6 +82,14 @@ struct Model {
   std::vector<ModelClass> classes;  ///< In fit order, which settles ties.
   Location location{};
 
+  /// If so, a sample takes the first class whose rule holds it. The last has none, and takes the
+  /// unclustered rest.
+  bool has_rules() const { return method == Method::kMafia; }
+  /// Those rules, for samples that are stored so.
+  std::vector<mafia::Rule> stored_rules(std::span<const BandUnits> units, SampleType type) const;
+  /// Gives a class its members. If they were taken by a rule, their mean is its centre.
+  void set_members(std::size_t position, Signature members);
+
   /// Whether the method adds up squared distances, rather than distances.
   bool sums_squares() const {
     return !is_pairwise(method) || preprocessing.metric == Metric::kSquaredEuclidean;
@@ -92,7 +102,8 @@ struct Model {
   /// Positions in `classes`.
   std::vector<std::size_t> in_order_of_id() const;
 
-  /// Numbers and names the classes from dark to bright: by the sum of their input_center().
+  /// Numbers and names the classes from dark to bright: by the sum of their input_center(). An
+  /// unclustered class comes last.
   void number_classes();
 };
 

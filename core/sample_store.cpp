@@ -150,6 +150,34 @@ LabeledBlock SampleStore::labels(std::size_t block, bool with_samples) {
   return labeled;
 }
 
+void SampleStore::measure(const std::function<void(mafia::RangeEngine&, const PlacedSamples&)>& add,
+                          const Progress& progress) {
+  mafia::RangeEngine& engine = device().range_engine();
+  parallel_each(slots_.size(), [&](std::size_t block) {
+    progress.report(static_cast<double>(block) / static_cast<double>(slots_.size()));
+    const SampleBlock reread = slots_[block].kept ? SampleBlock() : source_->read(block);
+    const PlacedSamples samples = placed(slots_[block], reread.samples);
+    if (samples.host.count > 0) add(engine, samples);
+  });
+}
+
+LabeledBlock SampleStore::labels(std::size_t block, const mafia::RangeTable& rules,
+                                 bool with_samples) {
+  Slot& slot = slots_[block];
+  SampleBlock contents = slot.kept ? SampleBlock{{}, slot.indices.unpack()} : source_->read(block);
+  const PlacedSamples samples = placed(slot, contents.samples);
+  std::vector<Label> labels(samples.host.count);
+  if (!labels.empty()) device().range_engine().label(samples, rules, labels);
+  if (slot.kept && with_samples) contents.samples = copy_of(slot);
+  return {std::move(contents.indices), std::move(labels), std::move(contents.samples)};
+}
+
+PlacedSamples SampleStore::placed(Slot& slot, const SampleBuffer& reread) const {
+  if (!slot.kept) return {reread.view()};
+  adopt_if_waiting(slot);
+  return {slot.host, slot.resident.get()};
+}
+
 SampleBlock SampleStore::read(std::size_t block) const {
   const Slot& slot = slots_[block];
   return slot.kept ? SampleBlock{copy_of(slot), slot.indices.unpack()} : source_->read(block);

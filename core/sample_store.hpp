@@ -47,6 +47,12 @@ class SampleStore final : public SampleSource {
   LabeledBlock labels(std::size_t block, bool with_samples = false);
   const Tally& end_pass();
 
+  /// Shows every block that has samples, where it lives, to the device's kernels for MAFIA.
+  void measure(const std::function<void(mafia::RangeEngine&, const PlacedSamples&)>& add,
+               const Progress& progress = {});
+  /// By a mafia::label_table(), in no pass. From any thread, each with another block.
+  LabeledBlock labels(std::size_t block, const mafia::RangeTable& rules, bool with_samples);
+
   std::size_t block_count() const override { return slots_.size(); }
   /// A copy of a block, from wherever it lives.
   SampleBlock read(std::size_t block) const override;
@@ -74,6 +80,8 @@ class SampleStore final : public SampleSource {
   bool claim(std::size_t bytes);
   /// Uploads one block that was read while the device was starting.
   void adopt_if_waiting(Slot& slot) const;
+  /// `reread` are its samples if it was not kept.
+  PlacedSamples placed(Slot& slot, const SampleBuffer& reread) const;
   static SampleBuffer copy_of(const Slot& slot);
   void assign_in_host(Slot& slot);
   LabeledBlock assign_from_source(std::size_t block);

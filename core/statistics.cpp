@@ -15,7 +15,7 @@ Statistics::Statistics(const SampleView& samples) : bands(samples.bands) { add(s
 void Statistics::add(const SampleView& samples) {
   if (samples.count == 0) return;
   count += samples.count;
-  for (std::size_t b = 0; b < bands.size(); ++b) cpu::add_statistics(samples, b, bands[b]);
+  parallel_each(bands.size(), [&](std::size_t b) { cpu::add_statistics(samples, b, bands[b]); });
   if (samples.weights == nullptr) return;
 
   // Each has counted once so far.

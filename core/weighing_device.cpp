@@ -66,6 +66,8 @@ class WeighingDevice final : public Device {
     return labeler_->begin_pairs(host_bytes);
   }
 
+  mafia::RangeEngine& range_engine() override { return labeler_->range_engine(); }
+
  private:
   std::shared_ptr<Device> labeler_;
 };

@@ -8,49 +8,12 @@
 #include "geocluster/core/prepared_centers.hpp"
 #include "geocluster/cuda/assign_kernel.hpp"
 #include "geocluster/cuda/check.hpp"
+#include "geocluster/cuda/cuda_block.hpp"
 #include "geocluster/cuda/cuda_pair_engine.hpp"
+#include "geocluster/cuda/cuda_range_engine.hpp"
 
 namespace geocluster::cuda {
 namespace {
-
-std::size_t bytes_on_device(const SampleView& samples) {
-  return samples.bytes().size() + round_up(samples.count, kSamplePadding) * sizeof(Label);
-}
-
-/// Uploads `samples` to `memory`, which has bytes_on_device() of room. The labels follow them.
-DeviceSamples upload(const SampleView& samples, const DeviceBuffer& memory, Transfer& transfer) {
-  transfer.upload(samples.bytes(), memory.as<void>());
-  auto* labels = reinterpret_cast<Label*>(memory.as<std::byte>() + samples.bytes().size());
-  return {memory.as<void>(), labels, samples.count, samples.stride};
-}
-
-class CudaBlock final : public ResidentBlock {
- public:
-  CudaBlock(const SampleView& samples, DeviceBuffer memory, Resources& resources)
-      : resources_(resources),
-        bytes_(static_cast<std::int64_t>(bytes_on_device(samples))),
-        memory_(std::move(memory)),
-        samples_(upload(samples, memory_, resources.transfer)) {}
-  CudaBlock(const CudaBlock&) = delete;
-  CudaBlock& operator=(const CudaBlock&) = delete;
-  ~CudaBlock() override { resources_.room += bytes_; }
-
-  const DeviceSamples& samples() const { return samples_; }
-
-  void copy_labels(std::span<Label> labels) const override {
-    resources_.transfer.download(samples_.labels, std::as_writable_bytes(labels));
-  }
-
-  void copy_values(std::span<std::byte> values) const override {
-    resources_.transfer.download(samples_.values, values);
-  }
-
- private:
-  Resources& resources_;
-  std::int64_t bytes_;
-  DeviceBuffer memory_;
-  DeviceSamples samples_;
-};
 
 class CudaPass final : public AssignPass {
  public:
@@ -78,9 +41,7 @@ class CudaPass final : public AssignPass {
 
   void assign(std::span<ResidentBlock* const> blocks, PassKind kind) override {
     std::vector<DeviceSamples> samples(blocks.size());
-    std::ranges::transform(blocks, samples.begin(), [](const ResidentBlock* block) {
-      return dynamic_cast<const CudaBlock&>(*block).samples();
-    });
+    std::ranges::transform(blocks, samples.begin(), CudaBlock::samples_of);
     launch_assign(type_, samples, table_, kind, cells_.as<std::int64_t>());
     wait_for_stream("assigning samples");
   }
@@ -122,8 +83,11 @@ class CudaDevice final : public Device {
     return make_pair_engine(resources_);
   }
 
+  mafia::RangeEngine& range_engine() override { return *range_engine_; }
+
  private:
   Resources resources_;
+  std::unique_ptr<mafia::RangeEngine> range_engine_ = make_range_engine(resources_.transfer);
 };
 
 void require(cudaError_t status) {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "geocluster/core/arithmetic.hpp"
+#include "geocluster/core/parallel.hpp"
 #include "geocluster/cuda/check.hpp"
 
 namespace geocluster::cuda {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::size_t kBuffers = 8;
 constexpr std::size_t kBufferBytes = 2 * kMebibyte;
+constexpr std::size_t kBytesPerThread = 4 * kBufferBytes;
 
 void copy_and_wait(void* to, const void* from, std::size_t bytes) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread), "copying data");
@@ -30,13 +32,18 @@ Transfer::Transfer() {
 
 template <typename Copy>
 void Transfer::in_pieces(std::size_t bytes, const Copy& copy) {
-  std::byte* pinned = nullptr;
-  idle_.pop(pinned);
-  const auto give_back = [this](std::byte* buffer) { idle_.push(buffer); };
-  const std::unique_ptr<std::byte, decltype(give_back)> lease(pinned, give_back);
-  for (std::size_t offset = 0; offset < bytes; offset += kBufferBytes) {
-    copy(offset, std::min(kBufferBytes, bytes - offset), pinned);
-  }
+  // One thread cannot fill the bus. Others have their own streams, which do not wait for this one.
+  if (bytes > kBytesPerThread) wait_for_stream("copying data");
+  parallel_each(divide_up(bytes, kBytesPerThread), [&](std::size_t part) {
+    std::byte* pinned = nullptr;
+    idle_.pop(pinned);
+    const auto give_back = [this](std::byte* buffer) { idle_.push(buffer); };
+    const std::unique_ptr<std::byte, decltype(give_back)> lease(pinned, give_back);
+    const std::size_t end = std::min(bytes, (part + 1) * kBytesPerThread);
+    for (std::size_t offset = part * kBytesPerThread; offset < end; offset += kBufferBytes) {
+      copy(offset, std::min(kBufferBytes, end - offset), pinned);
+    }
+  });
 }
 
 void Transfer::upload(std::span<const std::byte> host, void* device) {

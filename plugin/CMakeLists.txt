@@ -79,8 +79,10 @@ geocluster_add_part(plugin
   model/json_field.cpp
   model/model_file.cpp
   model/pca.cpp
+  model/rules.cpp
   output/class_areas.cpp
   output/legend.cpp
+  output/membership_raster.cpp
   output/raster_format.cpp
   output/read_back.cpp
   output/sidecars.cpp

@@ -8,6 +8,7 @@ geocluster_add_part(tests
   support/fitting.cpp
   support/layers.cpp
   support/pairs.cpp
+  support/planted.cpp
   support/program.cpp
   support/rasters.cpp
   support/reference.cpp

@@ -7,6 +7,7 @@
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/cpu/assign_kernel.hpp"
 #include "geocluster/core/cpu/cpu_pair_engine.hpp"
+#include "geocluster/core/cpu/cpu_range_engine.hpp"
 #include "geocluster/core/parallel.hpp"
 #include "geocluster/core/prepared_centers.hpp"
 
@@ -59,6 +60,8 @@ class CpuDevice final : public Device {
   std::unique_ptr<PairEngine> begin_pairs(std::size_t host_bytes) override {
     return make_pair_engine(host_bytes);
   }
+
+  mafia::RangeEngine& range_engine() override { return cpu::range_engine(); }
 };
 
 }  // namespace

@@ -7,7 +7,8 @@
 
 namespace geocluster {
 
-/// One pass that gives each window's samples the nearest of a model's centres.
+/// One pass that gives each window's samples the nearest of a model's centres, or the first of its
+/// rules that holds.
 class Assigner {
  public:
   struct Totals {

@@ -24,6 +24,7 @@ void require_suits_rasters(const ClassifyOptions& options, const Model& model) {
   if (!options.confidence.empty() && model.rule.labeling != Labeling::kLikelihood) {
     throw UsageError("--confidence needs --label likelihood");
   }
+  if (model.has_rules()) refuse_beside("MAFIA", {{"--distance", !options.distance.empty()}});
   if (model.location.kind != LocationKind::kNone || !model.preprocessing.categorical.empty()) {
     throw Error(fmt::format(
         "the model {} is of features' locations or categories; apply it with geocluster features",
@@ -50,7 +51,8 @@ LabelTargets targets_of(const ClassifyOptions& options, const JobOutputs& output
   const StagedOutput& map = outputs[options.output];
   return {{native ? map.file() : map.scratch_file(), options.output},
           target(options.distance),
-          target(options.confidence)};
+          target(options.confidence),
+          target(options.memberships)};
 }
 
 /// Reads, fits and labels. Fills in `report` as it goes.
@@ -83,7 +85,8 @@ RasterReport classify(const ClassifyOptions& options, const Progress& progress) 
   require_consistent(options);
   const std::vector<NamedOutput> names =
       name_outputs(options, {{"--distance", options.distance, {".tif", ".tiff"}},
-                             {"--confidence", options.confidence, {".tif", ".tiff"}}});
+                             {"--confidence", options.confidence, {".tif", ".tiff"}},
+                             {"--memberships", options.memberships, {".tif", ".tiff"}}});
   const RasterFormat format(options.format, options.output, options.creation_options);
 
   RasterReport report;

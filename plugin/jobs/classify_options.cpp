@@ -15,7 +15,12 @@ OptionGroups declare_options(ClassifyOptions& options) {
                      .placeholder = "FILE.tif",
                      .help = "With likelihood, also write the share of its class that lies farther "
                              "out than each pixel.",
-                     .value = bind::text(options.confidence)}},
+                     .value = bind::text(options.confidence)},
+                    {.name = "memberships",
+                     .placeholder = "FILE.tif",
+                     .help = "With MAFIA, also write a band for each class, which is 1 wherever "
+                             "its rule holds.",
+                     .value = bind::text(options.memberships)}},
        .input = {{"Input", declare_options(options.raster)},
                  {"Grid", declare_options(options.raster.grid)}},
        .output = {{.name = "rgb",

@@ -15,7 +15,7 @@ namespace {
 /// A layer to write, and what it is to hold.
 struct LayerOutput {
   VectorFormat format;
-  LayerContents (FeatureOutputs::*contents)() const;
+  LayerContents (FeatureOutputs::*contents)(const VectorFormat&) const;
 };
 
 std::vector<LayerOutput> layer_outputs(const FeaturesOptions& options) {
@@ -92,7 +92,8 @@ Report cluster_features(const FeaturesOptions& options, const Progress& progress
 
     const FeatureOutputs results(options, source, samples, labels, report);
     for (const auto& [format, contents] : layers) {
-      write_layer((results.*contents)(), format, outputs[format.output()].file(), report.notes,
+      write_layer((results.*contents)(format), format, outputs[format.output()].file(),
+                  report.notes,
                   progress.part(0.6, contents == &FeatureOutputs::features ? 0.99 : 0.6));
     }
     report.seconds.write = stopwatch.lap();

@@ -75,7 +75,8 @@ Preprocessing choose_preprocessing(const FeaturesOptions& options, const Feature
   if (mode == ScaleMode::kAuto) {
     mode = options.metric() == Metric::kAngle ? ScaleMode::kNone : ScaleMode::kStandard;
   }
-  Preprocessing steps = choose_scaling(mode, options.metric(), statistics, samples.units());
+  Preprocessing steps =
+      choose_scaling(options.scaling(mode), options.metric(), statistics, samples.units());
   describe_bands(samples.bands, samples.location, steps);
   if (steps.on_sphere && steps.metric == Metric::kEuclidean) steps.metric = Metric::kGreatCircle;
   if (!has_attributes) return steps;
@@ -84,7 +85,8 @@ Preprocessing choose_preprocessing(const FeaturesOptions& options, const Feature
   for (std::size_t b = 0; b < steps.categorical.size(); ++b) {
     if (steps.categorical[b]) steps.deviations[b] = 1;
   }
-  if (samples.locator) weigh_location(samples, statistics, steps);
+  if (samples.locator && options.fit.method != Method::kMafia)
+    weigh_location(samples, statistics, steps);
   return steps;
 }
 
@@ -136,7 +138,7 @@ struct FittedPart {
 FitPlan plan_feature_fit(const FeaturesOptions& options, const FeatureSamples& samples) {
   std::optional<Centers> given;
   if (!options.init_centers.empty()) given = read_given_centers(options, samples);
-  // To k-means and ISODATA, weights are repeats.
+  // To all but the pairwise methods, weights are repeats.
   std::uint64_t positions = samples.table.size();
   if (!samples.table.weights.empty() && !is_pairwise(options.fit.method)) {
     positions = to_whole_weights(samples.table.weights).total();
@@ -199,7 +201,7 @@ void fit_features(const FeaturesOptions& options, FitPlan plan, const FeatureSam
                               samples.bands.size() * kCovarianceBytes;
     require_spare_memory(options, samples, bytes, "the covariances of the clusters");
   }
-  report.model = model_of(options, report, features, samples.bands);
+  report.model = model_of(options, report, features, samples.bands, all.type);
   report.model.location = samples.location;
 }
 

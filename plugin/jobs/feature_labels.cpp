@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "geocluster/core/cpu/cpu_range_engine.hpp"
 #include "geocluster/core/labeler.hpp"
 #include "geocluster/core/weights.hpp"
 #include "geocluster/plugin/jobs/cluster_places.hpp"
@@ -47,8 +48,9 @@ void measure_members(const FeatureSamples& samples, const std::vector<Label>& la
     std::vector<Signature> signatures = measure_signatures(
         {SampleType::kFloat64, samples.units(), model.classes.size(), 1, read}, with_covariances);
     for (std::size_t j = 0; j < signatures.size(); ++j) {
-      Signature& members = model.classes[j].members;
-      if (signatures[j].count > 0 || members.mean.empty()) members = std::move(signatures[j]);
+      if (signatures[j].count > 0 || model.classes[j].members.mean.empty()) {
+        model.set_members(j, std::move(signatures[j]));
+      }
     }
   };
   std::vector<std::uint32_t> all(labels.size());
@@ -103,13 +105,27 @@ void label_by_centers(const FeaturesOptions& options, const FeatureSamples& samp
   const Labeler likeliest(model, features, model.rule);
   const std::vector<double> spreads = likeliest.refine(seen, found.labels);
   for (std::size_t i = 0; i < spreads.size(); ++i) {
-    found.distances[i] = likeliest.distance(spreads[i], found.labels[i]);
+    found.distances[i] = likeliest.distance(spreads[i]);
     if (likeliest.confidence(spreads[i], found.labels[i]) >=
         model.rule.reject_confidence.value_or(0)) {
       continue;
     }
     found.labels[i] = kNone;
     ++report.rejected;
+  }
+}
+
+void label_by_rules(const FeaturesOptions& options, const FeatureSamples& samples,
+                    const FutureDevice& device, Model& model, FeatureLabels& found) {
+  const SampleView values = samples.values.view();
+  const std::vector<mafia::Rule> rules = model.stored_rules(samples.units(), values.type);
+  device.get()->range_engine().label({values}, mafia::label_table(rules, values.type),
+                                     found.labels);
+  if (options.model.empty())
+    measure_members(samples, found.labels, options.needs_covariances(), model);
+  found.places = places_of(model, samples, found);
+  for (std::size_t j = 0; !options.memberships.empty() && j < model.classes.size(); ++j) {
+    found.members.push_back(cpu::members_of(j, rules, values));
   }
 }
 
@@ -126,6 +142,8 @@ FeatureLabels label_features(const FeaturesOptions& options, FeatureSamples& sam
     samples.table.dropped.unreachable = label_by_table(*samples.distances, found);
     found.places = places_of(model, samples, found);
     report.distance_sum = sum_distances(model, samples, found.distances);
+  } else if (model.has_rules()) {
+    label_by_rules(options, samples, device, model, found);
   } else {
     label_by_centers(options, samples, device, report, found);
   }

@@ -19,6 +19,8 @@ struct FeatureLabels {
   // Of each cluster, in the model's order.
   std::vector<std::optional<Point>> places;
   std::vector<double> weights;
+  /// Whether its rule holds each valid feature. Empty unless memberships are wanted.
+  std::vector<std::vector<bool>> members;
   /// The valid feature that is its medoid or exemplar. Empty if the fit gave none.
   std::vector<std::uint32_t> representatives;
 };

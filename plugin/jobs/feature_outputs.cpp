@@ -1,6 +1,7 @@
 #include "geocluster/plugin/jobs/feature_outputs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +11,7 @@
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/vector/field_plan.hpp"
 #include "geocluster/plugin/vector/hulls.hpp"
+#include "geocluster/plugin/vector/shapefile_limits.hpp"
 
 namespace geocluster {
 namespace {
@@ -74,7 +76,12 @@ FeatureOutputs::FeatureOutputs(const FeaturesOptions& options, const VectorSourc
     return name;
   };
   cluster_field = take(options.cluster_field);
-  distance_field = take("distance");
+  if (report.model.has_rules()) {
+    rule_field = take("rule");
+  } else {
+    distance_field = take("distance");
+  }
+  if (!options.memberships.empty()) memberships_field = take(options.memberships);
   if (!labels.representatives.empty()) {
     flag_field = take(report.model.method == Method::kMedoids ? "medoid" : "exemplar");
   }
@@ -122,20 +129,45 @@ void FeatureOutputs::add_original_fields(OGRFeatureDefn& definition) const {
   }
 }
 
-void FeatureOutputs::set_results(OGRFeature& feature, int cluster,
-                                 std::optional<std::size_t> valid) const {
+void FeatureOutputs::set_distance(OGRFeature& feature, int cluster, std::size_t valid) const {
   const int distance = cluster + 1;
   const int flag = cluster + 2;
-  for (int f = cluster; f < feature.GetFieldCount(); ++f) feature.SetFieldNull(f);
-  if (!valid) return;
-  if (!std::isnan(labels_.distances[*valid])) feature.SetField(distance, labels_.distances[*valid]);
-  const Label label = labels_.labels[*valid];
+  if (!std::isnan(labels_.distances[valid])) feature.SetField(distance, labels_.distances[valid]);
+  const Label label = labels_.labels[valid];
   if (label == FeatureLabels::kNone) return;
   feature.SetField(cluster, report_.model.classes[label].id);
-  if (!flag_field.empty()) feature.SetField(flag, labels_.representatives[label] == *valid ? 1 : 0);
+  if (!flag_field.empty()) feature.SetField(flag, labels_.representatives[label] == valid ? 1 : 0);
 }
 
-LayerContents FeatureOutputs::features() const {
+void FeatureOutputs::set_rule(OGRFeature& feature, int cluster, std::size_t valid,
+                              const std::vector<std::string>& rules) const {
+  const int rule = cluster + 1;
+  const int memberships = cluster + 2;
+  const Label label = labels_.labels[valid];
+  feature.SetField(cluster, report_.model.classes[label].id);
+  if (!rules[label].empty()) feature.SetField(rule, rules[label].c_str());
+  if (memberships_field.empty()) return;
+  std::vector<ClassId> ids;
+  for (const LegendEntry& entry : report_.classes) {
+    if (labels_.members[entry.cluster][valid]) ids.push_back(entry.id);
+  }
+  feature.SetField(memberships, fmt::to_string(fmt::join(ids, " ")).c_str());
+}
+
+std::vector<std::string> FeatureOutputs::rule_texts(const VectorFormat& format) const {
+  constexpr std::string_view kMore = " ...";
+  std::vector<std::string> texts(report_.classes.size());
+  for (const LegendEntry& entry : report_.classes) {
+    std::string& text = texts[entry.cluster] = entry.rule.value_or("");
+    if (format.is("ESRI Shapefile") && text.size() > kShapefileFieldBytes) {
+      text.resize(std::min(text.rfind(' ', kShapefileFieldBytes - kMore.size()), text.size()));
+      text += kMore;
+    }
+  }
+  return texts;
+}
+
+LayerContents FeatureOutputs::features(const VectorFormat& format) const {
   LayerContents contents{make_definition(
       options_.output_layer.empty() ? layer_name_for(options_.output) : options_.output_layer)};
   contents.count = samples_.table.features;
@@ -156,8 +188,13 @@ LayerContents FeatureOutputs::features() const {
                      ? add_field(definition, "id", OFTInteger64)
                      : -1;
   const int cluster = add_field(definition, cluster_field, OFTInteger);
-  add_field(definition, distance_field, OFTReal);
-  if (!flag_field.empty()) add_field(definition, flag_field, OFTInteger);
+  for (const auto& [name, type] : {std::pair(distance_field, OFTReal),
+                                   {flag_field, OFTInteger},
+                                   {rule_field, OFTString},
+                                   {memberships_field, OFTString}}) {
+    if (!name.empty()) add_field(definition, name, type);
+  }
+  const std::vector<std::string> rules = rule_texts(format);
 
   contents.produce = [=, this, &definition](const FeatureSink& sink) {
     OGRFeature labeled(&definition);
@@ -166,36 +203,44 @@ LayerContents FeatureOutputs::features() const {
       labeled.SetFieldsFrom(&feature, targets.data());
       if (id >= 0) labeled.SetField(id, feature.GetFID());
       move_geometries(source_, feature, labeled);
-      set_results(labeled, cluster, valid);
+      for (int f = cluster; f < labeled.GetFieldCount(); ++f) labeled.SetFieldNull(f);
+      if (valid && rule_field.empty()) set_distance(labeled, cluster, *valid);
+      if (valid && !rule_field.empty()) set_rule(labeled, cluster, *valid, rules);
       sink(labeled);
     });
   };
   return contents;
 }
 
-LayerContents FeatureOutputs::summary(const std::string& file, OGRwkbGeometryType type,
+LayerContents FeatureOutputs::summary(const VectorFormat& format, OGRwkbGeometryType type,
                                       std::function<Geometry(std::size_t)> shape_of) const {
-  LayerContents contents{make_definition(layer_name_for(file))};
+  LayerContents contents{make_definition(layer_name_for(format.output()))};
   OGRFeatureDefn& definition = *contents.definition;
   if (source_.has_location()) add_geometry_field(definition, type);
   const int cluster = add_field(definition, options_.cluster_field, OFTInteger);
   const int count = add_field(definition, "count", OFTInteger64);
   const int weight = samples_.table.weights.empty() ? -1 : add_field(definition, "weight", OFTReal);
   const int id = samples_.table.ids.empty() ? -1 : add_field(definition, "id", OFTString);
+  const int rule = rule_field.empty() ? -1 : add_field(definition, rule_field, OFTString);
   const int first_attribute = definition.GetFieldCount();
   for (const ModelBand& band : samples_.table.attributes) {
     add_field(definition, band.name, band.categories.empty() ? OFTReal : OFTString);
   }
 
-  contents.count = report_.classes.size();
+  // What is unclustered has no place or shape.
+  Legend clusters = report_.classes;
+  std::erase_if(clusters, [](const LegendEntry& entry) { return entry.rule == ""; });
+  const std::vector<std::string> rules = rule_texts(format);
+  contents.count = clusters.size();
   contents.lacks_geometries = true;
   contents.produce = [=, this, &definition,
                       shape_of = std::move(shape_of)](const FeatureSink& sink) {
-    for (const LegendEntry& entry : report_.classes) {
+    for (const LegendEntry& entry : clusters) {
       OGRFeature feature(&definition);
       feature.SetField(cluster, entry.id);
       feature.SetField(count, static_cast<GIntBig>(entry.count));
       if (weight >= 0) feature.SetField(weight, labels_.weights[entry.cluster]);
+      if (rule >= 0) feature.SetField(rule, rules[entry.cluster].c_str());
       if (id >= 0) {
         feature.SetField(id, samples_.table.ids[labels_.representatives[entry.cluster]].c_str());
       }
@@ -216,14 +261,14 @@ LayerContents FeatureOutputs::summary(const std::string& file, OGRwkbGeometryTyp
   return contents;
 }
 
-LayerContents FeatureOutputs::centers() const {
-  return summary(options_.centers, wkbPoint, [this](std::size_t label) -> Geometry {
+LayerContents FeatureOutputs::centers(const VectorFormat& format) const {
+  return summary(format, wkbPoint, [this](std::size_t label) -> Geometry {
     const std::optional<Point>& place = labels_.places[label];
     return place ? std::make_unique<OGRPoint>(place->x, place->y) : nullptr;
   });
 }
 
-LayerContents FeatureOutputs::hulls() const {
+LayerContents FeatureOutputs::hulls(const VectorFormat& format) const {
   const double turn = whole_turn(samples_.crs);
   std::vector<Hull> hulls;
   hulls.reserve(labels_.places.size());
@@ -236,7 +281,7 @@ LayerContents FeatureOutputs::hulls() const {
       hulls[labels_.labels[*valid]].add(*geometry);
     }
   });
-  return summary(options_.hulls, wkbMultiPolygon,
+  return summary(format, wkbMultiPolygon,
                  [hulls = std::move(hulls)](std::size_t label) { return hulls[label].shape(); });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "geocluster/plugin/gdal/geometry.hpp"
 #include "geocluster/plugin/jobs/feature_labels.hpp"
@@ -16,14 +17,16 @@ class FeatureOutputs {
                  const FeatureSamples& samples, const FeatureLabels& labels, Report& report);
 
   /// Every feature, with its cluster.
-  LayerContents features() const;
-  LayerContents centers() const;
-  LayerContents hulls() const;
+  LayerContents features(const VectorFormat& format) const;
+  LayerContents centers(const VectorFormat& format) const;
+  LayerContents hulls(const VectorFormat& format) const;
 
-  // The names of the fields that features() adds.
+  // The names of the fields that features() adds. Each is empty if there is no such field.
   std::string cluster_field;
   std::string distance_field;
-  std::string flag_field;  ///< Empty unless the fit gave medoids or exemplars.
+  std::string flag_field;  ///< Marks medoids or exemplars.
+  std::string rule_field;
+  std::string memberships_field;
 
  private:
   /// Shows `visit` every feature of the source, with its position among the valid ones if it is
@@ -32,10 +35,14 @@ class FeatureOutputs {
   void add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeometryType type,
                           const char* name = "") const;
   void add_original_fields(OGRFeatureDefn& definition) const;
-  /// Fills the new fields, of which `cluster` is the first.
-  void set_results(OGRFeature& feature, int cluster, std::optional<std::size_t> valid) const;
+  /// Fill the new fields for a valid feature. `cluster` is the first of them.
+  void set_distance(OGRFeature& feature, int cluster, std::size_t valid) const;
+  void set_rule(OGRFeature& feature, int cluster, std::size_t valid,
+                const std::vector<std::string>& rules) const;
+  /// Each class's, in the model's order, cut short where that format needs it.
+  std::vector<std::string> rule_texts(const VectorFormat& format) const;
   /// One feature for each cluster, with the geometry that `shape_of` its label gives.
-  LayerContents summary(const std::string& file, OGRwkbGeometryType type,
+  LayerContents summary(const VectorFormat& format, OGRwkbGeometryType type,
                         std::function<Geometry(std::size_t)> shape_of) const;
 
   const FeaturesOptions& options_;

@@ -47,15 +47,16 @@ Json to_json(const Report& report, const FeatureSamples& samples, const FeatureL
   const FeatureTable& table = samples.table;
   Json fields = Json::array();
   for (const ModelBand& band : table.attributes) fields.push_back(band.name);
-  Json json = to_json(report, {{"location", name_of(samples.location.kind, kLocationNames)},
-                               {"fields", fields},
-                               {"cluster_field", outputs.cluster_field},
-                               {"distance_field", outputs.distance_field},
-                               {"features", table.features},
-                               {"dropped",
-                                {{"no_location", table.dropped.no_location},
-                                 {"null_value", table.dropped.null_value},
-                                 {"unreachable", table.dropped.unreachable}}}});
+  Json json = to_json(
+      report, {{"location", name_of(samples.location.kind, kLocationNames)},
+               {"fields", fields},
+               {"cluster_field", outputs.cluster_field},
+               {"distance_field", report.model.has_rules() ? Json() : Json(outputs.distance_field)},
+               {"features", table.features},
+               {"dropped",
+                {{"no_location", table.dropped.no_location},
+                 {"null_value", table.dropped.null_value},
+                 {"unreachable", table.dropped.unreachable}}}});
   if (samples.distances) json["metric"] = "table";
   for (std::size_t c = 0; c < report.classes.size(); ++c) {
     const LegendEntry& entry = report.classes[c];

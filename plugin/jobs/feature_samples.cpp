@@ -63,6 +63,8 @@ std::string assumed_crs(const FeaturesOptions& options, const VectorSource& sour
 }
 
 Location choose_location(const FeaturesOptions& options, const std::string& crs, Notes& notes) {
+  // Ranges of longitude and latitude measure no distance.
+  if (options.fit.method == Method::kMafia) return {LocationKind::kPlane, crs};
   Location location = location_for(crs, options.metric() == Metric::kGreatCircle);
   const bool on_sphere = location.kind == LocationKind::kSphere;
   if (on_sphere && is_absolute(options.metric())) {

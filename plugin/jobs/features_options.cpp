@@ -88,14 +88,20 @@ void require_consistent_table(const FeaturesOptions& options) {
 }  // namespace
 
 OptionGroups declare_options(FeaturesOptions& options) {
-  return declare_options(options, options.weights,
-                         {.affinity = {{.name = "preference-field",
-                                        .placeholder = "NAME",
-                                        .help = "Take each feature's preference from this field.",
-                                        .value = bind::text(options.preference_field)}},
-                          .input = {{"What to cluster by", sample_options(options)},
-                                    {"Input", declare_options(options.vector)}},
-                          .output = output_options(options)});
+  return declare_options(
+      options, options.weights,
+      {.affinity = {{.name = "preference-field",
+                     .placeholder = "NAME",
+                     .help = "Take each feature's preference from this field.",
+                     .value = bind::text(options.preference_field)}},
+       .labeling =
+           {{.name = "memberships",
+             .placeholder = "NAME",
+             .help = "With MAFIA, also list every class whose rule holds, in a field of this name.",
+             .value = bind::text(options.memberships)}},
+       .input = {{"What to cluster by", sample_options(options)},
+                 {"Input", declare_options(options.vector)}},
+       .output = output_options(options)});
 }
 
 void require_consistent(const FeaturesOptions& options) {

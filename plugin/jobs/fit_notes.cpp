@@ -87,6 +87,32 @@ void note_pairwise(Method method, const Report& report, const PairwiseCourse& co
   }
 }
 
+void note_mafia(const Report& report, const mafia::Outcome& outcome, std::string_view samples,
+                Notes& notes) {
+  const std::size_t found = outcome.rules.size();
+  if (outcome.met_limit) {
+    notes.emplace_back(
+        "the search for clusters that stand apart stopped at its limit on work, as it does where "
+        "many bands or fields are correlated; choose fewer, or raise --max-work");
+  }
+  if (found == 0) {
+    notes.push_back(fmt::format(
+        "MAFIA found no range that is dense enough, so all {} are unclustered{}", samples,
+        outcome.grid == mafia::Grid::kPaper ? "; lower --alpha to accept thinner ones" : ""));
+    return;
+  }
+  notes.push_back(fmt::format(
+      fmt::runtime(outcome.grid == mafia::Grid::kSlices
+                       ? "the {1} blend into each other, so MAFIA sliced them into {0} class(es)"
+                       : "MAFIA found {0} cluster(s) of {1}"),
+      found, samples));
+  if (found < report.fit.k) notes.back() += fmt::format(", and no more for -k {}", report.fit.k);
+  if (outcome.surplus > 0) {
+    notes.back() += fmt::format(", and left out {} smaller one(s) for -k", outcome.surplus);
+  }
+  notes.back() += "; the attribute table has their rules";
+}
+
 void note_isodata(const Fit& fit, const IsodataCourse& course, Notes& notes) {
   const auto count = [&](IsodataEvent::Kind kind) {
     return std::ranges::count(course.on_sample, kind, &IsodataEvent::kind) +
@@ -120,6 +146,12 @@ void note_fit(const JobOptions& options, std::string_view samples, Report& repor
     notes.push_back(fmt::format("{} {} fit their class too poorly, and were rejected",
                                 report.rejected, samples));
   }
+  if (report.model.has_rules() && report.unclustered() > 0) {
+    notes.push_back(fmt::format(
+        "{} {} ({:.1f}%) meet no rule, and are in the class {}", report.unclustered(), samples,
+        100 * static_cast<double>(report.unclustered()) / static_cast<double>(report.samples),
+        report.model.classes.back().id));
+  }
   if (!options.model.empty()) return;
   note_components(report, notes);
   const Fit& fit = report.fit;
@@ -127,6 +159,8 @@ void note_fit(const JobOptions& options, std::string_view samples, Report& repor
   note_choice(fit, notes);
   if (fit.isodata) {
     note_isodata(fit, *fit.isodata, notes);
+  } else if (fit.mafia) {
+    note_mafia(report, *fit.mafia, samples, notes);
   } else if (fit.pairwise) {
     note_pairwise(method, report, *fit.pairwise, samples, notes);
   } else {

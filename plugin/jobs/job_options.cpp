@@ -163,12 +163,16 @@ void require_suits_method(const JobOptions& options) {
     }
   }
   const bool is_affinity = fit.method == Method::kAffinity;
+  const bool is_mafia = fit.method == Method::kMafia;
   const bool is_pam = fit.medoids.algorithm == MedoidAlgorithm::kPam;
   refuse_beside(fmt::format("--method {}{}", name_of(fit.method, kMethodNames),
                             is_pam ? " --algorithm pam" : ""),
-                {{"--tolerance", is_pairwise(fit.method) && fit.tolerance},
-                 {"--restarts", (is_affinity || is_pam) && fit.restarts},
-                 {"--init-centers", is_affinity && !options.init_centers.empty()}});
+                {{"--tolerance", (is_pairwise(fit.method) || is_mafia) && fit.tolerance},
+                 {"--restarts", (is_affinity || is_pam || is_mafia) && fit.restarts},
+                 {"--init-centers", (is_affinity || is_mafia) && !options.init_centers.empty()},
+                 {"--max-iterations", is_mafia && fit.max_iterations},
+                 {"--metric", is_mafia && options.given_metric},
+                 {"--pca", is_mafia && options.pca}});
   if (is_affinity && fit.k) {
     refuse_beside("-k", {{"--preference", fit.affinity.preference.has_value()},
                          {"--preference-quantile", fit.affinity.quantile.has_value()}});
@@ -222,6 +226,7 @@ OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, 
                       {"k-medoids", for_method(Method::kMedoids, declare_options(fit.medoids))},
                       {"Affinity propagation",
                        for_method(Method::kAffinity, declare_options(fit.affinity) + own.affinity)},
+                      {"MAFIA", for_method(Method::kMafia, declare_options(fit.mafia))},
                       {"Distance", for_fit(distance_options(options, weights))},
                       {"Models and labelling", model_options(options) + own.labeling}};
   std::ranges::move(own.input, std::back_inserter(groups));
@@ -265,6 +270,14 @@ LabelRule label_rule(const JobOptions& options, const Model* saved) {
   if (options.reject_confidence) rule.reject_confidence = options.reject_confidence;
 
   const bool likelihood = rule.labeling == Labeling::kLikelihood;
+  if ((saved != nullptr ? saved->method : options.fit.method) == Method::kMafia) {
+    refuse_beside("MAFIA, which labels by its rules",
+                  {{"--label likelihood", likelihood},
+                   {"--reject-distance", rule.reject_distance.has_value()},
+                   {"--reject-confidence", rule.reject_confidence.has_value()}});
+  } else if (!options.memberships.empty()) {
+    throw UsageError("--memberships needs --method mafia, or a model of it");
+  }
   if (!likelihood && rule.reject_confidence) {
     throw UsageError("--reject-confidence needs --label likelihood");
   }

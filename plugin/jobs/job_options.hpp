@@ -34,6 +34,7 @@ struct JobOptions {
   std::optional<Labeling> labeling;
   std::optional<double> reject_distance;
   std::optional<double> reject_confidence;
+  std::string memberships;  ///< A file for rasters, and a field for features.
 
   std::string format;
   std::vector<std::string> creation_options;
@@ -50,6 +51,10 @@ struct JobOptions {
   std::array<std::string, kMethodNames.size()> given_for_method;
 
   Metric metric() const;
+  /// MAFIA compares no band with another, so any scaling gives the same.
+  ScaleMode scaling(ScaleMode wanted) const {
+    return fit.method == Method::kMafia ? ScaleMode::kNone : wanted;
+  }
   bool projects() const { return pca || metric() == Metric::kAngle; }
   bool needs_covariances() const {
     return !save_model.empty() || labeling == Labeling::kLikelihood;

@@ -13,6 +13,7 @@ const Model* begin_job(const JobOptions& options, Report& report) {
   report.inputs = options.inputs;
   report.seed = options.fit.seed;
   report.model_file = options.model;
+  report.model.method = options.fit.method;
   const Model* saved =
       options.model.empty() ? nullptr : &(report.model = read_model(options.model));
   report.model.rule = label_rule(options, saved);
@@ -26,7 +27,7 @@ void run_on_threads(int threads, const std::function<void()>& work) {
 }
 
 Model model_of(const JobOptions& options, const Report& report, const Features& features,
-               std::vector<ModelBand> bands) {
+               std::vector<ModelBand> bands, SampleType type) {
   Model model{.method = options.fit.method,
               .input_bands = bands.size(),
               .bands = std::move(bands),
@@ -37,6 +38,9 @@ Model model_of(const JobOptions& options, const Report& report, const Features& 
   require_covariances_fit(options, fitted.size(), model.bands.size());
   for (std::size_t j = 0; j < fitted.size(); ++j) {
     model.classes.push_back({.center = features.to_model(fitted[j])});
+  }
+  for (std::size_t j = 0; report.fit.mafia && j < report.fit.mafia->rules.size(); ++j) {
+    model.classes[j].rule = mafia::to_input(report.fit.mafia->rules[j], features.units(), type);
   }
   return model;
 }

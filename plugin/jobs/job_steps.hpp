@@ -15,9 +15,9 @@ const Model* begin_job(const JobOptions& options, Report& report);
 /// Calls `work` in an arena of that many threads.
 void run_on_threads(int threads, const std::function<void()>& work);
 
-/// With the fit's centres, and as yet no members, ids or colours.
+/// With the fit's centres and rules, and as yet no members, ids or colours.
 Model model_of(const JobOptions& options, const Report& report, const Features& features,
-               std::vector<ModelBand> bands);
+               std::vector<ModelBand> bands, SampleType type);
 
 /// Writes the model and the `report` if they are wanted, and moves every output into place.
 void end_job(const JobOptions& options, const Model& model, const std::function<Json()>& report,

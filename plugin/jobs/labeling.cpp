@@ -6,36 +6,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <list>
+#include <utility>
 
 #include "geocluster/core/labeler.hpp"
 #include "geocluster/plugin/jobs/stopwatch.hpp"
 #include "geocluster/plugin/output/class_areas.hpp"
-#include "geocluster/plugin/output/tiled_raster.hpp"
+#include "geocluster/plugin/output/membership_raster.hpp"
+#include "geocluster/plugin/output/painting.hpp"
 
 namespace geocluster {
 namespace {
 
 using Pixels = std::vector<std::byte>;
-
-/// A window with `shade(i)` at the pixel of sample i, and `nodata` elsewhere.
-template <typename T, typename Shade>
-Pixels paint(const Window& window, int raster_width, std::span<const IndexRun> indices, T nodata,
-             Shade shade) {
-  Pixels bytes(window.size.pixels() * sizeof(T));
-  T* pixels = reinterpret_cast<T*>(bytes.data());
-  if (nodata != 0) std::fill_n(pixels, window.size.pixels(), nodata);
-  const auto width = static_cast<std::uint64_t>(raster_width);
-  std::size_t first = 0;
-  for (const IndexRun run : indices) {
-    const int x = static_cast<int>(run.first % width) - window.x;
-    const int y = static_cast<int>(run.first / width) - window.y;
-    T* target = pixels + Size{window.size.width, y}.pixels() + x;
-    for (std::size_t i = 0; i < run.count; ++i) target[i] = static_cast<T>(shade(first + i));
-    first += run.count;
-  }
-  return bytes;
-}
 
 /// The map, and the rasters that say how well each pixel fits its class.
 class Outputs {
@@ -44,7 +28,8 @@ class Outputs {
   struct Painted {
     std::size_t index = 0;
     Pixels map;
-    std::vector<Pixels> measures;
+    std::vector<Pixels> measures{};
+    Pixels memberships{};
   };
 
   Outputs(const LabelTargets& targets, const Labeler& labeler, RasterReport& report)
@@ -60,15 +45,21 @@ class Outputs {
     map_.change_band([&](GDALRasterBand& band) { return set_colors(band, report.classes); });
     const auto add = [&](const auto& target, const char* description, Measure measure) {
       if (!target) return;
-      measures_.push_back(measure);
+      measures_.push_back(std::move(measure));
       rasters_.emplace_back(target->file, target->name, layout_.grid, SampleType::kFloat32,
                             description, report.notes);
     };
-    add(targets.distance, "distance", &Labeler::distance);
-    add(targets.confidence, "confidence", &Labeler::confidence);
+    add(targets.distance, "distance",
+        [&](double squared, Label) { return labeler.distance(squared); });
+    add(targets.confidence, "confidence",
+        [&](double squared, Label label) { return labeler.confidence(squared, label); });
+    if (const auto& target = targets.memberships) {
+      memberships_.emplace(target->file, target->name, layout_.grid, report.model,
+                           report.model.stored_rules(layout_.units(), layout_.type), report.notes);
+    }
   }
 
-  bool needs_samples() const { return sums_lengths_ || refines(); }
+  bool needs_samples() const { return sums_lengths_ || refines() || memberships_; }
 
   /// Thread-safe.
   Painted paint_window(std::size_t index, LabeledBlock block) {
@@ -84,10 +75,11 @@ class Outputs {
     const Window window = layout_.tiling[index];
     const int width = layout_.size().width;
     const Label* labels = block.labels.data();
-    Painted painted{index, {}, {}};
-    for (const Measure measure : measures_) {
+    Painted painted{index, {}};
+    if (memberships_) painted.memberships = memberships_->paint(window, block);
+    for (const Measure& measure : measures_) {
       painted.measures.push_back(paint(window, width, block.indices, NAN, [&](std::size_t i) {
-        return (labeler_.*measure)(squares[i], labels[i]);
+        return measure(squares[i], labels[i]);
       }));
     }
 
@@ -108,6 +100,8 @@ class Outputs {
     map_.write(layout_.tiling[painted.index], painted.map);
     auto pixels = painted.measures.begin();
     for (TiledRaster& raster : rasters_) raster.write(layout_.tiling[painted.index], *pixels++);
+    if (memberships_)
+      memberships_->raster().write(layout_.tiling[painted.index], painted.memberships);
   }
 
   /// `nearest` counts the samples by their nearest centres.
@@ -135,10 +129,11 @@ class Outputs {
     });
     map_.close();
     for (TiledRaster& raster : rasters_) raster.close();
+    if (memberships_) memberships_->raster().close();
   }
 
  private:
-  using Measure = double (Labeler::*)(double, Label) const;
+  using Measure = std::function<double(double, Label)>;
 
   bool refines() const { return !labeler_.keeps_nearest() || !measures_.empty(); }
 
@@ -150,6 +145,7 @@ class Outputs {
   TiledRaster map_;
   std::vector<Measure> measures_;
   std::list<TiledRaster> rasters_;  ///< Of each measure.
+  std::optional<MembershipRaster> memberships_;
   ClassAreas areas_;
   tbb::enumerable_thread_specific<std::vector<std::uint64_t>> counts_;
   tbb::enumerable_thread_specific<ExactSum> lengths_;

@@ -19,6 +19,7 @@ struct LabelTargets {
   RasterTarget map;
   std::optional<RasterTarget> distance;
   std::optional<RasterTarget> confidence;
+  std::optional<RasterTarget> memberships;
 };
 
 /// Labels every window in parallel by the report's model, and writes them in order. Gives the

@@ -36,8 +36,8 @@ std::size_t working_bytes(const RasterLayout& layout, const Workload& work) {
       sizeof(double) * (2 * tally + 6 * work.clusters * bands + 3 * work.restart_samples) +
       sizeof(Label) * work.drawn + 2 * bands * sizeof(BandStatistics);
   // Two windows for each thread may await the writer.
-  const std::size_t per_pixel =
-      sizeof(float) * (work.projected + 2 * work.measures) + (work.refines ? sizeof(double) : 0);
+  const std::size_t per_pixel = sizeof(float) * (work.projected + 2 * work.measures) +
+                                (work.refines ? sizeof(double) : 0) + 2 * work.flag_bytes;
   const std::size_t moments = work.covariances > 0 ? sizeof(double) * bands * (bands + 256) : 0;
   return fitting + layout.tiling.tile.pixels() * per_pixel + moments;
 }
@@ -46,14 +46,15 @@ std::size_t shared_bytes(const RasterLayout& layout, const Workload& work) {
   const std::size_t bands = layout.bands.size();
   const std::size_t sample = Reservoir::bytes_needed(layout.type, bands, work.drawn) +
                              work.drawn * work.projected * sizeof(float) +
-                             Points::bytes_needed(work.points, bands);
+                             Points::bytes_needed(work.points, bands) + work.search_bytes;
   const std::size_t model =
       work.clusters * ((bands + 8) * kTableCellBytes +
                        (work.restarts + work.candidates) * bands * sizeof(double)) +
       work.covariances * bands * bands * kCovarianceBytes + work.candidates * kCandidateBytes;
   const std::size_t writing = TileAssembler::bytes_needed(
       {layout.size(), TiledRaster::kTile},
-      size_of(class_type(work.largest_id)) + work.measures * sizeof(float), layout.tiling);
+      size_of(class_type(work.largest_id)) + work.measures * sizeof(float) + work.flag_bytes,
+      layout.tiling);
   return sample + model + writing +
          layout.tiling.count() * kSlotBytes * (work.projected > 0 ? 2 : 1);
 }
@@ -86,8 +87,8 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
   const std::size_t spare = available - shared - per_thread;
   const std::size_t for_threads =
       std::min(spare / 4, 2 * static_cast<std::size_t>(threads) * per_thread);
-  const std::size_t messages = std::min(work.message_bytes, spare - for_threads);
-  shared += messages;
+  const std::size_t tables = std::min(work.table_bytes, spare - for_threads);
+  shared += tables;
   // Threads leave an eighth, which holds the indices of a scene that stays on a GPU.
   const std::size_t affordable = std::clamp<std::size_t>((available - shared) / 8 * 7 / per_thread,
                                                          1, static_cast<std::size_t>(threads));
@@ -100,7 +101,7 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
           .gdal_cache_bytes = cache_bytes > 0 ? cache_bytes + kMebibyte : 0,
           .open_sources = std::min(affordable * reading.open_sources, most_open),
           .shared_piece_bytes = pieces,
-          .message_bytes = messages,
+          .table_bytes = tables,
           .kept_sample_bytes = left - pieces};
 }
 

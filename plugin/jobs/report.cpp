@@ -1,6 +1,9 @@
 #include "geocluster/plugin/jobs/report.hpp"
 
+#include <algorithm>
+
 #include "geocluster/plugin/model/colors.hpp"
+#include "geocluster/plugin/model/rules.hpp"
 
 namespace geocluster {
 namespace {
@@ -14,6 +17,9 @@ Json classes_of(const Report& report) {
                        {"count", entry.count},
                        {"area_m2", or_null(entry.area)},
                        {"center", entry.center}});
+    if (!report.model.has_rules()) continue;
+    classes.back().update(to_json(report.model.classes[entry.cluster].rule, report.model.bands));
+    classes.back()["priority"] = entry.cluster + 1;
   }
   return classes;
 }
@@ -79,12 +85,28 @@ Json to_json(const PairwiseCourse& course) {
           {"aid", name_of(course.aid, kAidNames)}};
 }
 
+Json to_json(const mafia::Outcome& outcome) {
+  using enum mafia::Grid;
+  return {{"grid", name_of(outcome.grid, mafia::kGridNames)},
+          {"alpha", outcome.grid == kPaper ? Json(outcome.density) : Json()},
+          {"hill_share", outcome.grid == kHills ? Json(outcome.density) : Json()},
+          {"work", outcome.work},
+          {"met_limit", outcome.met_limit},
+          {"redundant", outcome.redundant},
+          {"surplus", outcome.surplus}};
+}
+
 double objective_of(const Report& report) {
+  if (report.model.has_rules()) return static_cast<double>(report.samples - report.unclustered());
   if (report.model.method != Method::kAffinity) return report.distance_sum;
   return (report.fit.pairwise ? report.fit.pairwise->preference_sum : 0) - report.distance_sum;
 }
 
 }  // namespace
+
+std::uint64_t Report::unclustered() const {
+  return std::ranges::max_element(classes, {}, &LegendEntry::cluster)->count;
+}
 
 Json to_json(const Report& report, const Json& own) {
   const Model& model = report.model;
@@ -106,16 +128,17 @@ Json to_json(const Report& report, const Json& own) {
   json.update(own);
   json.update(Json{{"samples", report.samples},
                    {"rejected", report.rejected},
-                   {"k", fit.k > 0 ? fit.k : model.classes.size()},
+                   {"k", fit.k > 0 ? fit.k : model.classes.size() - (model.has_rules() ? 1 : 0)},
                    {"candidates", candidates_of(report)},
                    {"elbow", fit.candidates.empty() ? Json() : Json(elbow_of(fit.candidates).k)},
                    {"fitted_samples", fit.fitted_samples},
                    {"restarts", fit.restarts},
-                   {"iterations", fit.last_stage.changes.size()},
+                   {"iterations", fit.mafia ? fit.mafia->passes : fit.last_stage.changes.size()},
                    {"converged", !fitted || (fit.last_stage.converged && !cut_short)},
                    {"changes", fit.last_stage.changes},
                    {"isodata", fit.isodata ? to_json(*fit.isodata, report) : Json()},
                    {"pairwise", fit.pairwise ? to_json(*fit.pairwise) : Json()},
+                   {"mafia", fit.mafia ? to_json(*fit.mafia) : Json()},
                    {"objective", objective_of(report)},
                    {"classes", classes_of(report)},
                    {"notes", report.notes},

@@ -38,6 +38,9 @@ struct Report {
   Legend classes;
   Notes notes;
   StageSeconds seconds;
+
+  /// The samples that no rule holds, if the model has rules.
+  std::uint64_t unclustered() const;
 };
 
 /// With the job's `own` fields after those that say what ran.

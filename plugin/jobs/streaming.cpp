@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "geocluster/core/error.hpp"
@@ -27,6 +28,9 @@ Streaming::Streaming(const RasterSource& source, FutureDevice device, RasterRepo
     throw Error(
         fmt::format("the model's centres are beyond what {} can hold", source.layout().name));
   }
+  if (const SampleType type = source.layout().type; report.model.has_rules()) {
+    rules_ = mafia::label_table(report.model.stored_rules(features_.units(), type), type);
+  }
 }
 
 std::vector<Label> Streaming::label(const SampleView& samples, Statistics statistics) {
@@ -46,6 +50,18 @@ std::vector<Label> Streaming::label(const SampleView& samples, Statistics statis
   return labels;
 }
 
+std::vector<Label> Streaming::label(const SampleView& samples, const mafia::RangeTable& rules) {
+  std::vector<Label> labels(samples.count);
+  if (samples.count == 0) return labels;
+  device_.get()->range_engine().label({samples}, rules, labels);
+  std::vector<std::uint64_t> counts(counts_.size());
+  for (const Label own : labels) ++counts[own];
+
+  const std::scoped_lock lock(mutex_);
+  std::ranges::transform(counts_, counts, counts_.begin(), std::plus());
+  return labels;
+}
+
 LabeledBlock Streaming::assign(std::size_t window, bool /*with_samples*/) {
   auto [block, dropped] = source_.read_block(window);
   Statistics statistics(block.samples.view());
@@ -59,7 +75,8 @@ LabeledBlock Streaming::assign(std::size_t window, bool /*with_samples*/) {
     block.samples = features_.project(block.samples.view());
     statistics = Statistics(block.samples.view());
   }
-  std::vector<Label> labels = label(block.samples.view(), std::move(statistics));
+  std::vector<Label> labels = rules_ ? label(block.samples.view(), *rules_)
+                                     : label(block.samples.view(), std::move(statistics));
   return {std::move(block.indices), std::move(labels), std::move(block.samples)};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 
 #include "geocluster/plugin/input/raster_source.hpp"
 #include "geocluster/plugin/jobs/assigner.hpp"
@@ -19,12 +20,14 @@ class Streaming final : public Assigner {
 
  private:
   std::vector<Label> label(const SampleView& samples, Statistics statistics);
+  std::vector<Label> label(const SampleView& samples, const mafia::RangeTable& rules);
 
   const RasterSource& source_;
   FutureDevice device_;
   RasterReport& report_;
   Features features_;
   Centers centers_;
+  std::optional<mafia::RangeTable> rules_;
 
   std::mutex mutex_;
   Statistics stored_;

@@ -31,7 +31,7 @@ Training::Training(const ClassifyOptions& options, FitPlan plan, const RasterSou
       source_(source),
       device_(device),
       report_(report),
-      message_bytes_(memory.message_bytes),
+      table_bytes_(memory.table_bytes),
       feature_bytes_(bytes_for_features(options, source.layout(), memory.kept_sample_bytes)),
       stored_(source, options.projects() ? already_started(cpu::make_device()) : device,
               memory.kept_sample_bytes - feature_bytes_) {}
@@ -44,8 +44,8 @@ void Training::read(const Progress& progress) {
 
 Preprocessing Training::choose_preprocessing() {
   const RasterLayout& layout = source_.layout();
-  Preprocessing steps =
-      choose_scaling(options_.scale, options_.metric(), survey_.statistics, layout.units());
+  Preprocessing steps = choose_scaling(options_.scaling(options_.scale), options_.metric(),
+                                       survey_.statistics, layout.units());
   std::ranges::transform(layout.bands, steps.weights.begin(), &FeatureBand::weight);
   if (options_.pca) {
     require_within_limits(layout, survey_.statistics, kLargestForComponents);
@@ -75,12 +75,14 @@ void Training::prepare(const Progress& progress) {
 void Training::measure_members(Model& model, const Progress& progress) {
   const bool projects = model.preprocessing.projects();
   const bool covariances = options_.needs_covariances();
-  if (!projects && !covariances) return;
-  store().assign(*space_, centers_, progress);
-  store().begin_pass(*space_, centers_);
+  if (!rules_) {
+    if (!projects && !covariances) return;
+    store().assign(*space_, centers_, progress);
+    store().begin_pass(*space_, centers_);
+  }
   const Labeler labeler(model, *features_, {});
   const auto read = [&](std::size_t window) {
-    LabeledBlock block = store().labels(window, !projects);
+    LabeledBlock block = assign(window, !projects);
     if (!labeler.keeps_nearest()) labeler.find_nearest(block.samples.view(), block.labels);
     if (projects) block.samples = stored_.read(window).samples;
     return block;
@@ -95,7 +97,7 @@ void Training::measure_members(Model& model, const Progress& progress) {
          ++b) {
       signatures[j].mean[b] = layout.bands[b].units.to_input(given_[j][b]);
     }
-    model.classes[j].members = std::move(signatures[j]);
+    model.set_members(j, std::move(signatures[j]));
   }
 }
 
@@ -109,28 +111,39 @@ void Training::fit(const Progress& progress) {
                               .drawn = survey_.sample.view(),
                               .device = device_,
                               .measure = features.measure(),
-                              .spare_bytes = message_bytes_},
+                              .spare_bytes = table_bytes_},
                              progress.part(0.1, 0.9));
 
   const RasterLayout& layout = source_.layout();
-  Model model = model_of(options_, report_, features, {layout.bands.begin(), layout.bands.end()});
+  Model model = model_of(options_, report_, features, {layout.bands.begin(), layout.bands.end()},
+                         layout.type);
   model.input_bands = layout.input_bands;
   // By way of the model's own units, so that a saved copy gives the same map to the last tie.
   centers_ = centers_of(model, features);
+  if (model.has_rules()) {
+    rules_ = mafia::label_table(model.stored_rules(layout.units(), layout.type), layout.type);
+  }
   measure_members(model, progress.part(0.9, 1));
   model.number_classes();
   color_classes(model, layout.true_color);
   report_.model = std::move(model);
-  store().begin_pass(*space_, centers_);
+  if (!rules_) store().begin_pass(*space_, centers_);
 }
 
 LabeledBlock Training::assign(std::size_t window, bool with_samples) {
-  return store().labels(window, with_samples);
+  return rules_ ? store().labels(window, *rules_, with_samples)
+                : store().labels(window, with_samples);
 }
 
 Assigner::Totals Training::finish() {
+  Totals totals;
+  if (rules_) {
+    for (const ModelClass& entry : report_.model.classes)
+      totals.counts.push_back(entry.members.count);
+    return totals;
+  }
   const Tally& tally = store().end_pass();
-  Totals totals{{}, tally.squared_error(*space_, centers_)};
+  totals.squared_error = tally.squared_error(*space_, centers_);
   for (std::size_t j = 0; j < centers_.size(); ++j) totals.counts.push_back(tally.count(j));
   return totals;
 }

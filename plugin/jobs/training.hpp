@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "geocluster/plugin/jobs/assigner.hpp"
 #include "geocluster/plugin/jobs/classify_options.hpp"
@@ -37,7 +38,7 @@ class Training final : public Assigner {
   const RasterSource& source_;
   FutureDevice device_;
   RasterReport& report_;
-  std::size_t message_bytes_;
+  std::size_t table_bytes_;
   std::size_t feature_bytes_;  ///< For the projected features that are small enough to keep.
   SampleStore stored_;
   Survey survey_;
@@ -48,6 +49,7 @@ class Training final : public Assigner {
   std::unique_ptr<ProjectedSource> projection_;
   std::unique_ptr<SampleStore> projected_;
   Centers centers_;
+  std::optional<mafia::RangeTable> rules_;
 };
 
 }  // namespace geocluster

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "geocluster/core/mafia/mafia_fit.hpp"
 #include "geocluster/core/pairwise/messages.hpp"
 #include "geocluster/plugin/jobs/classify_options.hpp"
+#include "geocluster/plugin/output/membership_raster.hpp"
 
 namespace geocluster {
 namespace {
@@ -13,6 +15,7 @@ Workload with_labeling(Workload work, const ClassifyOptions& options, const Labe
   work.measures = (options.distance.empty() ? 0 : 1) + (options.confidence.empty() ? 0 : 1);
   work.refines = work.measures > 0 || rule.labeling != Labeling::kNearest || rule.reject_distance ||
                  is_pairwise(method);
+  work.flag_bytes = options.memberships.empty() ? 0 : MembershipRaster::kMostClasses / 8;
   return work;
 }
 
@@ -26,7 +29,7 @@ void add_pairwise_work(const FitPlan& plan, std::size_t bands, Workload& work) {
                       : 3;
   if (options.method == Method::kAffinity) {
     passes = plan.k.high > 0 ? 500 : 50;
-    work.message_bytes = TiledPoints::bytes_needed(n) + Messages::most_bytes(n);
+    work.table_bytes = TiledPoints::bytes_needed(n) + Messages::most_bytes(n);
   }
   work.pair_work = passes * static_cast<double>(n * n) * static_cast<double>(bands + 16);
 }
@@ -51,6 +54,11 @@ Workload workload_of(const JobOptions& options, const FitPlan& plan, std::size_t
   }
   work.covariances = (options.needs_covariances() ? plan.most_clusters : 0) + (options.pca ? 1 : 0);
   if (is_pairwise(options.fit.method)) add_pairwise_work(plan, bands, work);
+  if (options.fit.method == Method::kMafia) {
+    work.restarts = work.restart_samples = work.candidates = 0;
+    work.search_bytes = mafia::least_bytes(bands);
+    work.table_bytes = mafia::more_bytes(options.fit.mafia);
+  }
   return work;
 }
 

@@ -22,12 +22,14 @@ struct Workload {
   bool squares = false;        ///< Tallies keep them.
   std::size_t projected = 0;   ///< Float32 features, if the samples are projected.
   std::size_t covariances = 0;
-  bool refines = false;      ///< Labelling measures each sample's distance.
-  std::size_t measures = 0;  ///< Float32 rasters to write.
+  bool refines = false;        ///< Labelling measures each sample's distance.
+  std::size_t measures = 0;    ///< Float32 rasters to write.
+  std::size_t flag_bytes = 0;  ///< Of each pixel's memberships, if they are written.
 
-  std::size_t points = 0;         ///< That a pairwise method is given.
-  std::size_t message_bytes = 0;  ///< The most that affinity propagation could need.
-  double pair_work = 0;           ///< Likely multiply-adds in comparing pairs.
+  std::size_t points = 0;        ///< That a pairwise method is given.
+  std::size_t table_bytes = 0;   ///< The most that affinity propagation or MAFIA could need.
+  std::size_t search_bytes = 0;  ///< What MAFIA needs in any case.
+  double pair_work = 0;          ///< Likely multiply-adds in comparing pairs.
 };
 
 /// Of the fit alone.

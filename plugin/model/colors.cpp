@@ -8,12 +8,14 @@
 #include <cmath>
 #include <limits>
 #include <span>
+#include <utility>
 
 namespace geocluster {
 namespace {
 
 // More than this many cannot be both true and distinct.
 constexpr std::size_t kMostTrueColors = 255;
+constexpr Color kUnclusteredGray{192, 192, 192};
 
 std::uint8_t to_level(double share) {
   return static_cast<std::uint8_t>(std::lround(255 * std::clamp(share, 0.0, 1.0)));
@@ -90,11 +92,9 @@ Color nearest_free(const Color& wanted, std::span<const Color> taken, int least)
   return best;
 }
 
-}  // namespace
-
-void color_classes(Model& model, const std::optional<TrueColor>& image) {
+void color_clusters(Model& model, const std::optional<TrueColor>& image) {
   const std::size_t count = model.classes.size();
-  if (!image || count > kMostTrueColors) {
+  if (!image || count == 0 || count > kMostTrueColors) {
     for (ModelClass& entry : model.classes) entry.color = false_color(entry.id - 1U, count);
     return;
   }
@@ -105,6 +105,19 @@ void color_classes(Model& model, const std::optional<TrueColor>& image) {
     model.classes[j].color = nearest_free(wanted[j], taken, gap * gap);
     taken.push_back(model.classes[j].color);
   }
+}
+
+}  // namespace
+
+void color_classes(Model& model, const std::optional<TrueColor>& image) {
+  if (!model.has_rules()) return color_clusters(model, image);
+  ModelClass unclustered = std::move(model.classes.back());
+  model.classes.pop_back();
+  color_clusters(model, image);
+  std::vector<Color> taken(std::min(model.classes.size(), kMostTrueColors));
+  for (std::size_t j = 0; j < taken.size(); ++j) taken[j] = model.classes[j].color;
+  unclustered.color = nearest_free(kUnclusteredGray, taken, 24 * 24);
+  model.classes.push_back(std::move(unclustered));
 }
 
 std::string to_hex(const Color& color) { return fmt::format("#{:02x}", fmt::join(color, "")); }

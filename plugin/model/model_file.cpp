@@ -11,6 +11,7 @@
 #include "geocluster/plugin/gdal/grid.hpp"
 #include "geocluster/plugin/model/colors.hpp"
 #include "geocluster/plugin/model/json_field.hpp"
+#include "geocluster/plugin/model/rules.hpp"
 
 namespace geocluster {
 namespace {
@@ -54,6 +55,7 @@ Json classes_to_json(const Model& model) {
                        {"center", entry.center},
                        {"mean", entry.members.mean},
                        {"covariance", entry.members.covariance}});
+    if (model.has_rules()) classes.back().update(to_json(entry.rule, model.bands));
   }
   return classes;
 }
@@ -157,12 +159,28 @@ std::vector<ModelClass> read_classes(const JsonField& field, const Model& model)
         item["center"].items(bands, bands)[b].integer(0, model.bands[b].categories.size() - 1);
       }
     }
+    if (model.has_rules()) entry.rule = read_boxes(item["boxes"], bands);
     if (!ids.insert(entry.id).second) throw item["id"].wrong("different from every other id");
     in_fit_order.emplace(item["fit_order"].integer(1, kMaxClusters), std::move(entry));
   }
   std::vector<ModelClass> classes;
   for (auto& [order, entry] : in_fit_order) classes.push_back(std::move(entry));
   return classes;
+}
+
+/// Checks what only a model with rules must meet, and puts its unclustered class last.
+void settle_rules(const JsonField& root, Model& model) {
+  if (model.preprocessing.projects() || model.preprocessing.metric != Metric::kEuclidean) {
+    throw root["preprocessing"].wrong("euclidean and without pca when the method is mafia");
+  }
+  if (model.rule.labeling != Labeling::kNearest || model.rule.reject_distance) {
+    throw root["labeling"].wrong("nearest and without limits when the method is mafia");
+  }
+  const auto unclustered = std::ranges::stable_partition(
+      model.classes, [](const ModelClass& entry) { return !entry.rule.empty(); });
+  if (unclustered.size() != 1) {
+    throw root["classes"].wrong("a list with exactly one class that has no boxes");
+  }
 }
 
 Json parse(const std::string& path) {
@@ -223,6 +241,7 @@ Model read_model(const std::string& path) {
   }
   model.rule = read_rule(root["labeling"]);
   model.classes = read_classes(root["classes"], model);
+  if (model.has_rules()) settle_rules(root, model);
   return model;
 }
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gdal_rat.h>
 
+#include "geocluster/plugin/model/rules.hpp"
+
 namespace geocluster {
 
 Legend make_legend(const Model& model) {
@@ -10,6 +12,7 @@ Legend make_legend(const Model& model) {
   for (const std::size_t cluster : model.in_order_of_id()) {
     const ModelClass& entry = model.classes[cluster];
     legend.push_back({entry.id, cluster, entry.name, entry.color, model.input_center(entry)});
+    if (model.has_rules()) legend.back().rule = to_text(entry.rule, model.bands);
   }
   return legend;
 }
@@ -61,6 +64,10 @@ CPLErr set_attribute_table(GDALRasterBand& band, const Legend& legend,
   add_column("Red", GFT_Integer, GFU_Red, [](Entry e) { return int{e.color[0]}; });
   add_column("Green", GFT_Integer, GFU_Green, [](Entry e) { return int{e.color[1]}; });
   add_column("Blue", GFT_Integer, GFU_Blue, [](Entry e) { return int{e.color[2]}; });
+  if (legend.front().rule) {
+    add_column("Rule", GFT_String, GFU_Generic,
+               [](Entry e) { return e.rule ? e.rule->c_str() : ""; });
+  }
   if (legend.front().area) {
     add_column("Area_m2", GFT_Real, GFU_Generic, [](Entry e) { return e.area.value_or(0); });
   }

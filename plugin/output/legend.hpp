@@ -16,7 +16,8 @@ struct LegendEntry {
   std::size_t cluster = 0;  ///< The class's position in the model.
   std::string name;
   Color color{};
-  std::vector<double> center;  ///< In input units.
+  std::vector<double> center;         ///< In input units.
+  std::optional<std::string> rule{};  ///< If the model has rules.
   std::uint64_t count = 0;
   std::optional<double> area{};  ///< Square metres, if the raster is georeferenced.
 };

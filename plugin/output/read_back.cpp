@@ -96,15 +96,17 @@ bool has_every_tile(const std::filesystem::path& file) {
   if (!dataset) return false;
   const std::uintmax_t file_size = std::filesystem::file_size(file);
   const Tiling tiles{size_of(*dataset), block_of(*dataset->GetRasterBand(1))};
-  for (std::size_t i = 0; i < tiles.count(); ++i) {
-    const auto tile_item = [&](const char* name) {
-      const std::string key =
-          fmt::format("BLOCK_{}_{}_{}", name, i % tiles.columns(), i / tiles.columns());
-      return std::string(metadata(*dataset->GetRasterBand(1), key.c_str(), "TIFF"));
-    };
-    const std::string offset = tile_item("OFFSET");
-    if (offset.empty() || std::stoull(offset) + std::stoull(tile_item("SIZE")) > file_size) {
-      return false;
+  for (GDALRasterBand* band : dataset->GetBands()) {
+    for (std::size_t i = 0; i < tiles.count(); ++i) {
+      const auto tile_item = [&](const char* name) {
+        const std::string key =
+            fmt::format("BLOCK_{}_{}_{}", name, i % tiles.columns(), i / tiles.columns());
+        return std::string(metadata(*band, key.c_str(), "TIFF"));
+      };
+      const std::string offset = tile_item("OFFSET");
+      if (offset.empty() || std::stoull(offset) + std::stoull(tile_item("SIZE")) > file_size) {
+        return false;
+      }
     }
   }
   return true;

@@ -15,7 +15,7 @@
 namespace geocluster {
 namespace {
 
-constexpr int kWidestField = 254;
+constexpr int kWidestField = kShapefileFieldBytes;
 constexpr std::size_t kMostFields = 2046;
 constexpr std::size_t kLargestFile = (std::size_t{1} << 31) - 1;
 

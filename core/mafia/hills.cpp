@@ -1,0 +1,125 @@
+#include "geocluster/core/mafia/hills.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace geocluster::mafia {
+namespace {
+
+constexpr double kMostRuns = 100;
+constexpr double kLeastPerRun = 20;
+/// A hill is this much denser than the valley or the background beside it.
+constexpr double kRise = 1.25;
+constexpr double kLeastShare = 0.002;
+
+/// One band's histogram, smoothed until noise makes no valleys.
+class Landscape {
+ public:
+  Landscape(const Histogram& histogram, const Chance& chance)
+      : histogram_(histogram), chance_(chance) {
+    const std::uint32_t bins = histogram.bins().count;
+    const double samples = histogram.count(histogram.all()) * chance.independence;
+    const auto parts = std::min(
+        bins, static_cast<std::uint32_t>(std::clamp(samples / kLeastPerRun, 10.0, kMostRuns)));
+    std::vector<double> densities;
+    for (std::uint32_t i = 0; i < parts; ++i) {
+      runs_.push_back({i * bins / parts, (i + 1) * bins / parts});
+      densities.push_back(histogram.density(runs_.back()));
+    }
+    // The lower quartile, raised by as much as noise lowers it.
+    std::ranges::sort(densities);
+    const double quartile = densities[parts / 4];
+    background_ = quartile + 0.67 * std::sqrt(quartile * parts / bins / chance.independence);
+    background_ = std::max(background_, 0.01 * histogram.density(histogram.all()));
+  }
+
+  std::vector<BinRun> hills() const {
+    std::vector<BinRun> found;
+    for (const BinRun basin : basins()) {
+      const BinRun hill = raised_part(basin);
+      if (chance_.rules_out(histogram_.count(hill), background_ * hill.size()) &&
+          excess(hill) > kLeastShare * histogram_.count(histogram_.all())) {
+        found.push_back(hill);
+      }
+    }
+    return found;
+  }
+
+  double excess(BinRun run) const { return histogram_.count(run) - background_ * run.size(); }
+
+ private:
+  bool stands_above(BinRun peak, BinRun valley) const {
+    const double high = histogram_.density(peak);
+    const double low = histogram_.density(valley);
+    const double variance = (high / peak.size() + low / valley.size()) / chance_.independence;
+    return high > kRise * low && high - low > 3.5 * std::sqrt(variance);
+  }
+
+  /// The stretches between valleys.
+  std::vector<BinRun> basins() const {
+    std::vector<BinRun> basins{histogram_.all()};
+    BinRun peak = runs_.front();
+    BinRun valley = peak;
+    for (const BinRun run : runs_) {
+      const bool is_new = stands_above(peak, valley) && stands_above(run, valley);
+      if (is_new) {
+        basins.back().end = (valley.first + valley.end) / 2;
+        basins.push_back({basins.back().end, histogram_.bins().count});
+      }
+      if (is_new || histogram_.density(run) > histogram_.density(peak)) peak = valley = run;
+      if (histogram_.density(run) < histogram_.density(valley)) valley = run;
+    }
+    return basins;
+  }
+
+  /// The bins that together rise the most above the background, and a margin for the edges.
+  BinRun raised_part(BinRun basin) const {
+    const auto rise = [&](BinRun run) {
+      return histogram_.count(run) - kRise * background_ * run.size();
+    };
+    BinRun best{basin.first, basin.first};
+    for (BinRun run = best; run.end < basin.end;) {
+      ++run.end;
+      if (rise(run) > rise(best)) best = run;
+      if (rise(run) <= 0) run.first = run.end;
+    }
+    const std::uint32_t margin = best.size() > 0 ? histogram_.bins().count / 500 : 0;
+    return {best.first - std::min(margin, best.first - basin.first),
+            std::min(best.end + margin, basin.end)};
+  }
+
+  const Histogram& histogram_;
+  const Chance& chance_;
+  std::vector<BinRun> runs_;
+  double background_ = 0;  ///< Samples in a bin.
+};
+
+/// As the one hill of a bell-shaped band does, which would only lengthen every rule.
+bool holds_nearly_all(const Histogram& histogram, BinRun hill) {
+  return histogram.count(hill) > 0.9 * histogram.count(histogram.all()) &&
+         2 * hill.size() > histogram.bulk().size();
+}
+
+}  // namespace
+
+Hills find_hills(const std::vector<Histogram>& histograms, const Chance& chance) {
+  Hills found;
+  for (std::uint32_t band = 0; band < histograms.size(); ++band) {
+    const Histogram& histogram = histograms[band];
+    if (histogram.bins().count == 0) continue;
+    const Landscape landscape(histogram, chance);
+    const std::vector<BinRun> hills = landscape.hills();
+    const auto is_uneven = [&](BinRun hill) {
+      return chance.rules_out(histogram.count(hill), 1.1 * histogram.expected(hill));
+    };
+    if (std::ranges::none_of(hills, is_uneven)) continue;
+    found.uneven_bands.push_back(band);
+    for (const BinRun hill : hills) {
+      if (holds_nearly_all(histogram, hill)) continue;
+      found.windows.push_back({histogram.range(hill), landscape.excess(hill)});
+    }
+  }
+  return found;
+}
+
+}  // namespace geocluster::mafia

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "geocluster/core/fit_options.hpp"
+#include "geocluster/core/mafia/pilot.hpp"
+
+namespace geocluster::mafia {
+
+inline constexpr std::size_t kMaxSlices = 254;
+
+/// The grid for samples that blend into each other, as pixels do. It cuts a few of `bands` where
+/// that most lowers the squared error, keeps the dense units, and groups them into boxes that do
+/// not overlap. Their number is the one of `wanted` that scores best, or fewer if values run out.
+std::vector<Rule> find_slices(const Pilot& pilot, const std::vector<Histogram>& histograms,
+                              const std::vector<std::uint32_t>& bands, ClassRange wanted);
+
+}  // namespace geocluster::mafia
