@@ -26,6 +26,7 @@ geocluster_add_part(core
   labeler.cpp
   likelihood.cpp
   lloyd.cpp
+  mafia/choose_grid.cpp
   mafia/clusters.cpp
   mafia/dense_units.cpp
   mafia/hills.cpp
@@ -35,6 +36,7 @@ geocluster_add_part(core
   mafia/pilot.cpp
   mafia/range_table.cpp
   mafia/rule.cpp
+  mafia/searcher.cpp
   mafia/slices.cpp
   mafia/unit_set.cpp
   mafia/windows.cpp

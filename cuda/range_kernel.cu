@@ -101,12 +101,13 @@ __global__ void count_kernel(const Bitmaps bitmaps, std::uint32_t* counts) {
   const auto add = [&](std::size_t position, const LaneWords& words) {
     const std::uint32_t count = words.count();
     if (lane() == 0 && count > 0) atomicAdd(&counts[position], count);
+    return count;
   };
   LaneWords head;
   for (std::uint32_t m = group.head; m < group.tail; ++m) {
     head.intersect(bitmap_of(bitmaps, bitmaps.members[m]));
   }
-  if (head.count() == 0) return;
+  if (add(group.head, head) == 0) return;
   LaneWords whole = head;
   for (std::uint32_t m = group.tail; m < group.end; ++m) {
     const std::uint32_t* bitmap = bitmap_of(bitmaps, bitmaps.members[m]);

@@ -55,16 +55,17 @@ class CpuRangeEngine final : public mafia::RangeEngine {
       const auto rest = std::span(table.groups).subspan(batch * kTaskGroups);
       const auto groups = rest.first(std::min(kTaskGroups, rest.size()));
       const std::size_t start = groups.front().head;
-      std::vector<std::uint32_t> tails(groups.back().end - start);
+      std::vector<std::uint32_t> of_members(groups.back().end - start);
       std::vector<std::uint32_t> wholes(groups.size());
       for_each_tile(samples.host.slice(first, kTaskSamples), table,
                     [&](std::size_t, std::span<const Bitmap> bitmaps) {
                       for (std::size_t g = 0; g < groups.size(); ++g) {
-                        wholes[g] += count_group(bitmaps, table, groups[g],
-                                                 std::span(tails).subspan(groups[g].head - start));
+                        wholes[g] +=
+                            count_group(bitmaps, table, groups[g],
+                                        std::span(of_members).subspan(groups[g].head - start));
                       }
                     });
-      mafia::add_counts(tails, counts.subspan(start));
+      mafia::add_counts(of_members, counts.subspan(start));
       mafia::add_counts(wholes, counts.subspan(table.members.size() + batch * kTaskGroups));
     });
   }

@@ -6,6 +6,8 @@
 
 #include "geocluster/core/arithmetic.hpp"
 
+// That target counts bits in one instruction.
+#define HWY_WANT_AVX3_DL
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geocluster/core/cpu/range_kernel.cpp"
 #include <hwy/foreach_target.h>
@@ -90,12 +92,13 @@ bool intersect_all(Bitmap& common, std::span<const Bitmap> bitmaps,
 }
 
 std::uint32_t count_group_any(std::span<const Bitmap> bitmaps, const mafia::RangeTable& table,
-                              const mafia::Group& group, std::span<std::uint32_t> tails) {
+                              const mafia::Group& group, std::span<std::uint32_t> counts) {
   Bitmap common;
   common.fill(kFullWord);
   if (!intersect_all(common, bitmaps, table.head(group))) return 0;
+  counts.front() += count_common(common, common);
   for (std::uint32_t m = group.tail; m < group.end; ++m) {
-    tails[m - group.head] += count_common(common, bitmaps[table.members[m]]);
+    counts[m - group.head] += count_common(common, bitmaps[table.members[m]]);
   }
   return intersect_all(common, bitmaps, table.tail(group)) ? count_common(common, common) : 0;
 }
@@ -153,8 +156,8 @@ std::size_t count_bits(const Bitmap& bitmap) {
 }
 
 std::uint32_t count_group(std::span<const Bitmap> bitmaps, const mafia::RangeTable& table,
-                          const mafia::Group& group, std::span<std::uint32_t> tails) {
-  return HWY_DYNAMIC_DISPATCH(count_group_any)(bitmaps, table, group, tails);
+                          const mafia::Group& group, std::span<std::uint32_t> counts) {
+  return HWY_DYNAMIC_DISPATCH(count_group_any)(bitmaps, table, group, counts);
 }
 
 void label_tile(std::span<const Bitmap> bitmaps, const mafia::RangeTable& table,

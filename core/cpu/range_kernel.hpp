@@ -21,9 +21,9 @@ std::size_t count_bits(const Bitmap& bitmap);
 
 // See RangeEngine. `bitmaps` are of the table's ranges.
 
-/// `tails` starts at the group's head. Returns the count of the whole group.
+/// `counts` starts at the group's head. Returns the count of the whole group.
 std::uint32_t count_group(std::span<const Bitmap> bitmaps, const mafia::RangeTable& table,
-                          const mafia::Group& group, std::span<std::uint32_t> tails);
+                          const mafia::Group& group, std::span<std::uint32_t> counts);
 void label_tile(std::span<const Bitmap> bitmaps, const mafia::RangeTable& table,
                 std::span<Label> labels);
 

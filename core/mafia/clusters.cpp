@@ -115,6 +115,7 @@ std::vector<Cluster> connect(const std::vector<Unit>& units, const Windows& wind
 
 Selection select(const std::vector<Cluster>& clusters, const Windows& windows,
                  const SampleView& pilot, std::size_t most, bool keeps_redundant) {
+  if (clusters.empty()) return {};
   const Members members(windows, pilot);
   std::vector<Candidate> candidates(clusters.size());
   parallel_each(clusters.size(), [&](std::size_t c) {

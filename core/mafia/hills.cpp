@@ -8,8 +8,10 @@ namespace {
 
 constexpr double kMostRuns = 100;
 constexpr double kLeastPerRun = 20;
-/// A hill is this much denser than the valley or the background beside it.
+/// A hill is this much denser than the background.
 constexpr double kRise = 1.25;
+/// Of the hills beside it. It is half where one cluster runs on between two that overlap it.
+constexpr double kValleyHeight = 0.35;
 constexpr double kLeastShare = 0.002;
 
 /// One band's histogram, smoothed until noise makes no valleys.
@@ -52,7 +54,18 @@ class Landscape {
     const double high = histogram_.density(peak);
     const double low = histogram_.density(valley);
     const double variance = (high / peak.size() + low / valley.size()) / chance_.independence;
-    return high > kRise * low && high - low > 3.5 * std::sqrt(variance);
+    return low - background_ < kValleyHeight * (high - background_) &&
+           high - low > 3.5 * std::sqrt(variance);
+  }
+
+  /// A gap between two hills may be much narrower than a run.
+  std::uint32_t lowest_bin(BinRun valley) const {
+    const std::uint32_t width = std::max(1U, valley.size() / 4);
+    BinRun lowest{valley.first, valley.first + width};
+    for (BinRun run = lowest; run.end <= valley.end; run = {run.first + 1, run.end + 1}) {
+      if (histogram_.count(run) < histogram_.count(lowest)) lowest = run;
+    }
+    return lowest.first + width / 2;
   }
 
   /// The stretches between valleys.
@@ -63,7 +76,7 @@ class Landscape {
     for (const BinRun run : runs_) {
       const bool is_new = stands_above(peak, valley) && stands_above(run, valley);
       if (is_new) {
-        basins.back().end = (valley.first + valley.end) / 2;
+        basins.back().end = lowest_bin(valley);
         basins.push_back({basins.back().end, histogram_.bins().count});
       }
       if (is_new || histogram_.density(run) > histogram_.density(peak)) peak = valley = run;
@@ -115,8 +128,11 @@ Hills find_hills(const std::vector<Histogram>& histograms, const Chance& chance)
     if (std::ranges::none_of(hills, is_uneven)) continue;
     found.uneven_bands.push_back(band);
     for (const BinRun hill : hills) {
-      if (holds_nearly_all(histogram, hill)) continue;
-      found.windows.push_back({histogram.range(hill), landscape.excess(hill)});
+      if (holds_nearly_all(histogram, hill)) {
+        found.has_broad_hill = true;
+      } else {
+        found.windows.push_back({histogram.range(hill), landscape.excess(hill)});
+      }
     }
   }
   return found;

@@ -20,9 +20,13 @@ double level_step(const std::vector<double>& sorted) {
   }
   if (gaps.empty() || 10 * (gaps.size() + 1) > 9 * sorted.size()) return 0;
   std::ranges::sort(gaps);
-  // Wider ones skip a level. The mean of the rest also suits levels that were stretched unevenly.
-  gaps.erase(std::ranges::upper_bound(gaps, 1.75 * gaps[(gaps.size() - 1) / 2]), gaps.end());
-  return std::accumulate(gaps.begin(), gaps.end(), 0.0) / static_cast<double>(gaps.size());
+  // Wider ones skip levels. The mean of the rest also suits levels that were stretched unevenly.
+  const auto wider = std::ranges::upper_bound(gaps, 1.55 * gaps[(gaps.size() - 1) / 2]);
+  const double step =
+      std::accumulate(gaps.begin(), wider, 0.0) / static_cast<double>(wider - gaps.begin());
+  double steps = 0;
+  for (const double gap : gaps) steps += std::round(gap / step);
+  return (sorted.back() - sorted.front()) / steps;
 }
 
 /// The band's extremes, unless they lie farther from the rest than those spread.

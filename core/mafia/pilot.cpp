@@ -8,7 +8,7 @@
 namespace geocluster::mafia {
 namespace {
 
-/// Added to each variance, so that a cluster of equal values gains much, but not everything.
+/// So that a cluster of equal values gains much, but not everything.
 constexpr double kLeastVariance = 0.005;
 
 struct Moments {
@@ -38,7 +38,7 @@ std::size_t pilot_size(std::size_t bands) {
 }
 
 Pilot::Pilot(const SampleView& samples, const std::vector<Histogram>& histograms)
-    : samples_(samples), rows_(samples.count * samples.bands) {
+    : samples_(samples), rows_(samples.count * samples.bands), blurs_(samples.bands) {
   const std::size_t bands = samples.bands;
   for (std::size_t b = 0; b < bands; ++b) {
     const Bins& bins = histograms[b].bins();
@@ -54,9 +54,11 @@ Pilot::Pilot(const SampleView& samples, const std::vector<Histogram>& histograms
   std::vector<float> means(bands);
   std::vector<float> factors(bands);
   for (std::size_t b = 0; b < bands; ++b) {
-    varies_.push_back(all.variance(b) > 1e-3);
     means[b] = static_cast<float>(all.mean(b));
-    factors[b] = varies_[b] ? static_cast<float>(1 / std::sqrt(all.variance(b))) : 0;
+    if (all.variance(b) < 1e-3) continue;
+    factors[b] = static_cast<float>(1 / std::sqrt(all.variance(b)));
+    // A level stands for values that are spread over its bin.
+    blurs_[b] = kLeastVariance + 1 / (12 * all.variance(b));
   }
   for (std::size_t first = 0; first < rows_.size(); first += bands) {
     for (std::size_t b = 0; b < bands; ++b) {
@@ -75,11 +77,13 @@ double Pilot::score(std::span<const Rule> rules) const {
     if (own.count == 0) continue;
     const double share = own.count / static_cast<double>(labels.size());
     double gain = std::log(share);
-    for (std::size_t b = 0; b < samples_.bands && &own != &classes.back(); ++b) {
-      if (!varies_[b]) continue;
-      // Its divergence from the standard normal, less what so few samples would show by chance.
-      const double variance = (own.variance(b) + kLeastVariance) / (1 + kLeastVariance);
-      gain += (own.squares[b] / own.count - 1 - std::log(variance)) / 2 - 2 / own.count;
+    // The unclustered rest gains nothing by being compact, or a missed cluster would be no loss.
+    const double least = &own == &classes.back() ? 1 : 0;
+    for (std::size_t b = 0; b < samples_.bands; ++b) {
+      if (blurs_[b] == 0) continue;
+      const double variance = (own.variance(b) + blurs_[b]) / (1 + blurs_[b]);
+      // The last term is what so few samples would gain by chance.
+      gain -= std::log(std::max(least, variance)) / 2 + 2 / own.count;
     }
     score += share * gain;
   }

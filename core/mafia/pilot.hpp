@@ -30,7 +30,7 @@ class Pilot {
  private:
   SampleView samples_;
   std::vector<float> rows_;
-  std::vector<bool> varies_;  ///< For each band.
+  std::vector<double> blurs_;  ///< Added to each band's variances; 0 if it is constant.
 };
 
 }  // namespace geocluster::mafia

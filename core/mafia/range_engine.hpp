@@ -37,8 +37,8 @@ class RangeEngine {
   virtual void add_histograms(const PlacedSamples& samples, std::span<const Bins> bins,
                               Counts counts) = 0;
 
-  /// Counts, for each member of a tail, the samples in both it and the head; and for each group,
-  /// those in the head and all of the tail. `counts` has table.count_size() of them.
+  /// Counts the samples in each head, which is not empty, at its first member; those in both it and
+  /// a member of its tail, at that member; and those in a whole group, after all the members.
   virtual void count(const PlacedSamples& samples, const RangeTable& table, Counts counts) = 0;
 
   /// Gives each sample the label of the first group whose head holds it, of which there is one.

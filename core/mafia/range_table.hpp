@@ -61,7 +61,7 @@ struct RangeTable {
     return std::span(members).subspan(group.tail, group.end - group.tail);
   }
 
-  /// Counting gives one for each member, and then one for each group.
+  /// See RangeEngine::count().
   std::size_t count_size() const { return members.size() + groups.size(); }
 };
 

@@ -14,12 +14,15 @@
 namespace geocluster::mafia {
 namespace {
 
+constexpr std::size_t kMostSlices = 254;
 constexpr std::size_t kLevels = 256;
 /// Of more bands, this many are spread evenly. Neighbours in a spectrum say much the same.
 constexpr std::size_t kMostAxes = 16;
 constexpr std::size_t kUnitsPerClass = 2;
 /// A dense unit holds this share of an average class.
 constexpr double kDenseShare = 1.0 / 32;
+/// What one more class must add to the score.
+constexpr double kClassCost = 0.03;
 
 /// Positions in the pilot.
 using Rows = std::vector<std::uint32_t>;
@@ -42,9 +45,14 @@ struct Axis {
 
   /// The narrowest run of its windows that holds these rows.
   BinRun span_of(const Rows& rows) const {
-    const auto [low, high] = std::ranges::minmax(rows, {}, [&](auto i) { return levels[i]; });
-    const auto above_low = cuts.upper_bound(levels[low]);
-    const auto above_high = cuts.upper_bound(levels[high]);
+    std::uint8_t low = kLevels - 1;
+    std::uint8_t high = 0;
+    for (const std::uint32_t i : rows) {
+      low = std::min(low, levels[i]);
+      high = std::max(high, levels[i]);
+    }
+    const auto above_low = cuts.upper_bound(low);
+    const auto above_high = cuts.upper_bound(high);
     return {above_low == cuts.begin() ? 0 : bulk.first + *std::prev(above_low) * run,
             above_high == cuts.end() ? histogram->bins().count : bulk.first + *above_high * run};
   }
@@ -121,6 +129,7 @@ class Slicer {
   Rule rule_of(const Rows& part) const {
     Box box;
     for (const Axis& axis : axes_) {
+      if (axis.cuts.empty()) continue;
       const BinRun span = axis.span_of(part);
       if (span.size() < axis.histogram->bins().count) box.push_back(axis.histogram->range(span));
     }
@@ -187,6 +196,7 @@ class Slicer {
 std::vector<Rule> find_slices(const Pilot& pilot, const std::vector<Histogram>& histograms,
                               const std::vector<std::uint32_t>& bands, ClassRange wanted) {
   if (bands.empty()) return {};
+  wanted.high = std::min(wanted.high, kMostSlices);
   Slicer slicer(pilot, histograms, bands);
   std::vector<Rows> parts{slicer.build_grid(wanted.high)};
   std::vector<Cut> cuts{slicer.best_division(parts.front())};
@@ -199,7 +209,7 @@ std::vector<Rule> find_slices(const Pilot& pilot, const std::vector<Histogram>& 
         static_cast<std::size_t>(std::ranges::max_element(cuts, {}, &Cut::gain) - cuts.begin());
     const bool is_last = parts.size() == wanted.high || cuts[p].gain <= 0;
     if (is_last || parts.size() >= wanted.low) {
-      const double score = pilot.score(rules);
+      const double score = pilot.score(rules) - kClassCost * static_cast<double>(rules.size());
       if (score > best_score) std::tie(best, best_score) = std::pair(rules, score);
     }
     if (is_last) return best;

@@ -7,11 +7,10 @@
 
 namespace geocluster::mafia {
 
-inline constexpr std::size_t kMaxSlices = 254;
-
 /// The grid for samples that blend into each other, as pixels do. It cuts a few of `bands` where
 /// that most lowers the squared error, keeps the dense units, and groups them into boxes that do
-/// not overlap. Their number is the one of `wanted` that scores best, or fewer if values run out.
+/// not overlap. Their number is the one of `wanted` that scores best, or fewer if values run out,
+/// and at most 254.
 std::vector<Rule> find_slices(const Pilot& pilot, const std::vector<Histogram>& histograms,
                               const std::vector<std::uint32_t>& bands, ClassRange wanted);
 

@@ -56,7 +56,7 @@ Workload workload_of(const JobOptions& options, const FitPlan& plan, std::size_t
   if (is_pairwise(options.fit.method)) add_pairwise_work(plan, bands, work);
   if (options.fit.method == Method::kMafia) {
     work.restarts = work.restart_samples = work.candidates = 0;
-    work.search_bytes = mafia::least_bytes(bands);
+    work.search_bytes = mafia::least_bytes(options.fit.mafia, bands);
     work.table_bytes = mafia::more_bytes(options.fit.mafia);
   }
   return work;
