@@ -7,6 +7,7 @@ geocluster_add_part(tests
   support/back_ends.cpp
   support/fitting.cpp
   support/layers.cpp
+  support/naive_mafia.cpp
   support/pairs.cpp
   support/planted.cpp
   support/program.cpp
@@ -23,10 +24,12 @@ add_executable(run_tests
   core/isodata_test.cpp
   core/kmeans_test.cpp
   core/labeling_test.cpp
+  core/mafia_test.cpp
   core/medoids_test.cpp
   core/option_test.cpp
   core/packed_runs_test.cpp
   core/points_test.cpp
+  core/ranges_test.cpp
   core/reservoir_test.cpp
   core/scaling_test.cpp
   cuda/cuda_test.cpp
@@ -38,6 +41,7 @@ add_executable(run_tests
   plugin/features_test.cpp
   plugin/input_test.cpp
   plugin/layer_output_test.cpp
+  plugin/mafia_test.cpp
   plugin/methods_test.cpp
   plugin/model_test.cpp
   plugin/output_test.cpp

@@ -51,7 +51,10 @@ Binning::Binning(const SampleView& drawn, std::uint32_t band, const BandStatisti
   const double span = most_ - least_;
   if (span < 1 / kMaxMagnitude) return;
 
-  const double step = std::max(level_step(sorted), holds_integers(drawn.type) ? 1.0 : 0.0);
+  // The values decide, and not their type, which differs between copies of a file.
+  const auto is_whole = [](double value) { return value == std::trunc(value); };
+  const bool are_whole = is_whole(span) && std::ranges::all_of(sorted, is_whole);
+  const double step = std::max(level_step(sorted), are_whole ? 1.0 : 0.0);
   if (step < span * 1e-9) {
     // The factor brings the largest value into the last bin.
     bins_ = {least_, wanted / span * (1 - 1e-12), wanted};

@@ -31,7 +31,7 @@ OptionGroups declare_options(ClassifyOptions& options) {
 }
 
 void require_consistent(const ClassifyOptions& options) {
-  require_consistent(static_cast<const JobOptions&>(options));
+  require_consistent(options, options.raster.weights);
   if (!options.model.empty() && !options.raster.rgb.empty()) {
     throw UsageError("--rgb cannot be used with --model, which settles it");
   }

@@ -105,7 +105,7 @@ OptionGroups declare_options(FeaturesOptions& options) {
 }
 
 void require_consistent(const FeaturesOptions& options) {
-  require_consistent(static_cast<const JobOptions&>(options));
+  require_consistent(options, options.weights);
   require_consistent_table(options);
   const Metric metric = options.metric();
   if (!options.preference_field.empty()) {

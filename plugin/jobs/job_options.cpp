@@ -154,7 +154,7 @@ void require_within_covariance_limits(std::size_t classes, std::size_t bands,
       option, bands, classes, kMaxCovarianceBands, kMaxCovarianceValues));
 }
 
-void require_suits_method(const JobOptions& options) {
+void require_suits_method(const JobOptions& options, const std::vector<double>& weights) {
   const FitOptions& fit = options.fit;
   for (std::size_t m = 0; m < kMethodNames.size(); ++m) {
     if (const std::string& flag = options.given_for_method.at(m);
@@ -172,6 +172,7 @@ void require_suits_method(const JobOptions& options) {
                  {"--init-centers", (is_affinity || is_mafia) && !options.init_centers.empty()},
                  {"--max-iterations", is_mafia && fit.max_iterations},
                  {"--metric", is_mafia && options.given_metric},
+                 {"--weights", is_mafia && !weights.empty()},
                  {"--pca", is_mafia && options.pca}});
   if (is_affinity && fit.k) {
     refuse_beside("-k", {{"--preference", fit.affinity.preference.has_value()},
@@ -235,11 +236,11 @@ OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, 
   return groups;
 }
 
-void require_consistent(const JobOptions& options) {
+void require_consistent(const JobOptions& options, const std::vector<double>& weights) {
   if (!options.model.empty() && !options.given_for_fit.empty()) {
     throw UsageError(options.given_for_fit + " cannot be used with --model, which settles it");
   }
-  require_suits_method(options);
+  require_suits_method(options, weights);
   require_suits_metric(options);
 }
 

@@ -75,7 +75,7 @@ struct OwnOptions {
 OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, OwnOptions own);
 
 /// Throws UsageError if one option would be ignored because of another.
-void require_consistent(const JobOptions& options);
+void require_consistent(const JobOptions& options, const std::vector<double>& weights);
 
 /// What the options ask for, or else what the `saved` model does. Throws UsageError if that cannot
 /// be.

@@ -7,6 +7,7 @@
 #include "geocluster/cuda/cuda_device.hpp"
 #include "geocluster/tests/support/back_ends.hpp"
 #include "geocluster/tests/support/layers.hpp"
+#include "geocluster/tests/support/planted.hpp"
 
 namespace geocluster::test {
 namespace {
@@ -53,6 +54,23 @@ TEST_F(Cuda, PairwiseMethodsGiveTheCpusMap) {
   // With too little room on the GPU, the CPU takes over.
   expect_the_cpus_map(scene, {"--method", "affinity", "--gpu-memory", "12M"});
   expect_the_cpus_map(scene, {"--method", "kmedoids", "--gpu-memory", "1M"});
+}
+
+TEST_F(Cuda, MafiaGivesTheCpusMap) {
+  const std::string scene = sample("sentinel2_ireland.tif");
+  expect_the_cpus_map(scene, {"--method", "mafia", "--save-model", path("model.json")});
+  expect_the_cpus_map(scene, {"--model", path("model.json"), "--memberships", path("all.tif")});
+  expect_the_cpus_map(scene, {"--method", "mafia", "--alpha", "0.5", "--keep-redundant"});
+  expect_the_cpus_map(scene, {"--method", "mafia", "--alpha", "1", "--gpu-memory", "2M"});
+}
+
+TEST_F(Cuda, LargeBlocksArriveWhole) {
+  const Planted planted({.samples = 1'000'001, .bands = 9, .box_bands = 2});
+  const SampleView samples = planted.samples.view();
+  std::vector<std::byte> copy(samples.bytes().size());
+  const auto device = cuda::start_device(std::nullopt);
+  device->adopt(samples)->copy_values(copy);
+  EXPECT_TRUE(std::ranges::equal(copy, samples.bytes()));
 }
 
 TEST_F(Cuda, FeaturesGetTheCpusClusters) {

@@ -41,6 +41,12 @@ Planted::Planted(const PlantedShape& shape)
   });
 }
 
+Table Planted::rows() const {
+  Table table(owners.size());
+  for (std::size_t i = 0; i < table.size(); ++i) table[i] = samples.view().at(i);
+  return table;
+}
+
 Planted::Recovered Planted::recovered(std::span<const mafia::Rule> rules,
                                       std::span<const Label> labels) const {
   std::vector<std::vector<double>> shared(boxes.size() + 1, std::vector<double>(rules.size() + 1));

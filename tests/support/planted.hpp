@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geocluster/core/mafia/rule.hpp"
+#include "geocluster/tests/support/table.hpp"
 
 namespace geocluster::test {
 
@@ -21,6 +22,8 @@ struct PlantedShape {
 /// Samples that are uniform in 0 to 100, but for boxes 10 wide, at random places in random bands.
 struct Planted {
   explicit Planted(const PlantedShape& shape);
+
+  Table rows() const;
 
   struct Recovered {
     std::size_t boxes = 0;  ///< That have a cluster in exactly their bands.
