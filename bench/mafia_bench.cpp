@@ -11,23 +11,25 @@
 
 #include "geocluster/core/fit.hpp"
 #include "geocluster/plugin/jobs/device_choice.hpp"
+#include "geocluster/plugin/jobs/report.hpp"
 #include "geocluster/plugin/jobs/stopwatch.hpp"
 #include "geocluster/tests/support/planted.hpp"
 
 namespace {
 
-using namespace geocluster;  // NOLINT(google-build-using-namespace)
+using namespace geocluster;
 
 constexpr int kRepeats = 7;
 
 struct Timed {
-  double seconds = 0;
+  StageSeconds seconds;
   mafia::Outcome outcome;
 };
 
 Timed cluster(const SampleView& samples, const FitOptions& options, const FutureDevice& device,
               std::vector<Label>& labels) {
   Stopwatch stopwatch;
+  StageSeconds seconds;
   const FitPlan plan = plan_fit(options, samples.count, samples.bands);
   std::vector<std::uint32_t> positions(plan.drawn_size);
   for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -36,10 +38,14 @@ Timed cluster(const SampleView& samples, const FitOptions& options, const Future
   const SampleBuffer drawn = gather(samples, positions);
   const SampleSpace space(samples.type, Statistics(samples), std::vector<double>(samples.bands, 1));
   SampleStore store(samples, device);
+  seconds.read = stopwatch.lap();
   mafia::Outcome outcome =
       fit_clusters(plan, {space, store, drawn.view(), device}).mafia.value_or(mafia::Outcome());
+  seconds.fit = stopwatch.lap();
   labels = store.labels(0, mafia::label_table(outcome.rules, samples.type), false).labels;
-  return {stopwatch.lap(), std::move(outcome)};
+  seconds.label = stopwatch.lap();
+  seconds.total = seconds.read + seconds.fit + seconds.label;
+  return {seconds, std::move(outcome)};
 }
 
 void run(const std::vector<std::string>& arguments) {
@@ -51,7 +57,9 @@ void run(const std::vector<std::string>& arguments) {
   if (arguments.at(1) == "paper") options.mafia.alpha = 1.5;
   const std::size_t count = std::stoul(arguments.at(2));
 
-  fmt::print("| Box bands | Median s | Passes | Steps | Clusters | Exact | Members found |\n");
+  fmt::print(
+      "| Box bands | Median s | Statistics, fit, labels | Passes | Steps | Clusters | Exact | "
+      "Members found |\n");
   for (const std::string& box_bands : std::span(arguments).subspan(4)) {
     const test::Planted planted({.samples = count,
                                  .bands = std::stoul(arguments.at(3)),
@@ -59,11 +67,12 @@ void run(const std::vector<std::string>& arguments) {
     std::vector<Label> labels;
     std::vector<Timed> runs(kRepeats);
     for (Timed& timed : runs) timed = cluster(planted.samples.view(), options, device, labels);
-    std::ranges::sort(runs, {}, &Timed::seconds);
+    std::ranges::sort(runs, {}, [](const Timed& timed) { return timed.seconds.total; });
     const auto& [seconds, outcome] = runs[kRepeats / 2];
     const auto [exact, share] = planted.recovered(outcome.rules, labels);
-    fmt::print("| {} | {:.4f} | {} | {} | {} | {} | {:.2f}% |\n", box_bands, seconds,
-               outcome.passes, outcome.work, outcome.rules.size(), exact, 100 * share);
+    fmt::print("| {} | {:.4f} | {:.4f}, {:.4f}, {:.4f} | {} | {} | {} | {} | {:.2f}% |\n",
+               box_bands, seconds.total, seconds.read, seconds.fit, seconds.label, outcome.passes,
+               outcome.work, outcome.rules.size(), exact, 100 * share);
   }
 }
 

@@ -3,9 +3,7 @@
 import argparse
 import tempfile
 from pathlib import Path
-from statistics import median
 
-import numpy as np
 import rasterio
 from quality import as_one_raster, classify
 from sklearn.cluster import KMeans
@@ -39,17 +37,15 @@ def compare(program: str, data: Path, name: str, scratch: Path) -> list[str]:
 
     cells = [name, str(k), f"{baseline:.3f}"]
     for options in ([], ["-k", str(k)]):
-        scores, counts = [], []
+        scores = []
         for seed in range(SEEDS):
             mafia = ["--method", "mafia", "--seed", str(seed), *options]
             _, classes = classify(program, raster, mafia, scratch)
             scores.append(normalized_mutual_info_score(truth[known], classes[known]))
-            counts.append(len(np.unique(classes)))
         cells.append(
             f"{scores[0]:.3f}, {scores[0] / baseline:.0%} "
             f"({min(scores) / baseline:.0%} to {max(scores) / baseline:.0%})"
         )
-        print(counts)
     return cells
 
 

@@ -2,20 +2,44 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
+#include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/cpu/statistics_kernel.hpp"
 #include "geocluster/core/parallel.hpp"
 
 namespace geocluster {
+namespace {
+
+constexpr std::size_t kTaskSamples = std::size_t{1} << 19;
+
+}  // namespace
 
 double BandStatistics::largest_magnitude() const { return std::max(-min, max); }
+
+BandStatistics& BandStatistics::operator+=(const BandStatistics& other) {
+  min = std::min(min, other.min);
+  max = std::max(max, other.max);
+  least_magnitude = std::min(least_magnitude, other.least_magnitude);
+  sum += other.sum;
+  squares += other.squares;
+  return *this;
+}
 
 Statistics::Statistics(const SampleView& samples) : bands(samples.bands) { add(samples); }
 
 void Statistics::add(const SampleView& samples) {
   if (samples.count == 0) return;
   count += samples.count;
-  parallel_each(bands.size(), [&](std::size_t b) { cpu::add_statistics(samples, b, bands[b]); });
+  const std::size_t parts = divide_up(samples.count, kTaskSamples);
+  std::mutex mutex;
+  parallel_each(parts * bands.size(), [&](std::size_t task) {
+    BandStatistics own;
+    cpu::add_statistics(samples.slice(task % parts * kTaskSamples, kTaskSamples), task / parts,
+                        own);
+    const std::scoped_lock lock(mutex);
+    bands[task / parts] += own;
+  });
   if (samples.weights == nullptr) return;
 
   // Each has counted once so far.
@@ -34,15 +58,7 @@ void Statistics::add(const SampleView& samples) {
 
 Statistics& Statistics::operator+=(const Statistics& other) {
   count += other.count;
-  for (std::size_t b = 0; b < bands.size(); ++b) {
-    BandStatistics& band = bands[b];
-    const BandStatistics& more = other.bands[b];
-    band.min = std::min(band.min, more.min);
-    band.max = std::max(band.max, more.max);
-    band.least_magnitude = std::min(band.least_magnitude, more.least_magnitude);
-    band.sum += more.sum;
-    band.squares += more.squares;
-  }
+  for (std::size_t b = 0; b < bands.size(); ++b) bands[b] += other.bands[b];
   return *this;
 }
 

@@ -20,6 +20,7 @@ struct BandStatistics {
   ExactSum squares;
 
   double largest_magnitude() const;
+  BandStatistics& operator+=(const BandStatistics& other);
 };
 
 /// Exact statistics of a set of samples: the same however the set was divided.

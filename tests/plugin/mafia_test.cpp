@@ -99,7 +99,7 @@ TEST_F(MafiaMap, DefaultsMapRealScenesWithShortRules) {
 }
 
 TEST_F(MafiaMap, RulesAreInInputUnitsAndBandNames) {
-  const Table pixels = make_table(4000, 2, [](std::size_t i, std::size_t b) {
+  const Table pixels = make_table(100'000, 2, [](std::size_t i, std::size_t b) {
     const std::uint64_t draw = Random(b).bits(i);
     return static_cast<double>(i % 2 == 0 ? 20 + 30 * b + draw % 10 : draw % 100);
   });
