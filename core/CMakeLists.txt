@@ -31,6 +31,7 @@ geocluster_add_part(core
   mafia/dense_units.cpp
   mafia/hills.cpp
   mafia/histogram.cpp
+  mafia/limits.cpp
   mafia/mafia_fit.cpp
   mafia/mafia_options.cpp
   mafia/pilot.cpp

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "geocluster/core/error.hpp"
-#include "geocluster/core/mafia/pilot.hpp"
+#include "geocluster/core/mafia/limits.hpp"
 
 namespace geocluster {
 namespace {
@@ -21,8 +21,8 @@ constexpr std::uint64_t kMostFittedInFull = std::uint64_t{1} << 28;
 constexpr std::size_t kPairwiseSamples = 20'000;
 constexpr std::size_t kAffinityPixels = 5'000;
 constexpr std::size_t kMostPairwiseSamples = std::size_t{1} << 30;
-// For planning: affinity propagation and MAFIA seldom find more.
-constexpr std::size_t kLikelyClusters = 64;
+// For planning: affinity propagation seldom finds more.
+constexpr std::size_t kLikelyExemplars = 64;
 
 /// A sample of `wanted`, or fewer if the bands are so many that it would pass `most_values`.
 std::size_t sample_size(std::size_t wanted, std::size_t most_values, std::size_t bands,
@@ -106,11 +106,14 @@ FitPlan plan_fit(const FitOptions& options, std::uint64_t positions, std::size_t
     throw UsageError("--sample " + to_string(*options.sample) + " is too few for " +
                      to_string(plan.k.high) + " classes; raise it, or lower -k");
   }
-  plan.most_clusters = plan.k.high > 0 ? plan.k.high : kLikelyClusters;
+  plan.most_clusters = plan.k.high > 0 ? plan.k.high : kLikelyExemplars;
   if (options.method == Method::kIsodata) {
     // No round of splits starts at twice k, and one round at most doubles the clusters.
     const std::size_t reach = std::min(options.isodata.most_classes(plan.k.high), 4 * plan.k.high);
     plan.most_clusters = std::max(given_rows, reach);
+  }
+  if (options.method == Method::kMafia) {
+    plan.most_clusters = (plan.k.high > 0 ? plan.k.high : mafia::kUsualMostClusters) + 1;
   }
   plan_stages(positions, bands, plan);
   return plan;

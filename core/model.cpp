@@ -16,11 +16,10 @@ void describe_bands(const std::vector<ModelBand>& bands, const Location& locatio
   }
 }
 
-std::vector<mafia::Rule> Model::stored_rules(std::span<const BandUnits> units,
-                                             SampleType type) const {
+std::vector<mafia::Rule> Model::stored_rules(std::span<const BandUnits> units) const {
   std::vector<mafia::Rule> rules;
   for (const ModelClass& entry : std::span(classes).first(classes.size() - 1)) {
-    rules.push_back(mafia::to_stored(entry.rule, units, type));
+    rules.push_back(mafia::to_stored(entry.rule, units));
   }
   return rules;
 }

@@ -85,8 +85,8 @@ struct Model {
   /// If so, a sample takes the first class whose rule holds it. The last has none, and takes the
   /// unclustered rest.
   bool has_rules() const { return method == Method::kMafia; }
-  /// Those rules, for samples that are stored so.
-  std::vector<mafia::Rule> stored_rules(std::span<const BandUnits> units, SampleType type) const;
+  /// Those rules, for samples that are stored in those units.
+  std::vector<mafia::Rule> stored_rules(std::span<const BandUnits> units) const;
   /// Gives a class its members. If they were taken by a rule, their mean is its centre.
   void set_members(std::size_t position, Signature members);
 

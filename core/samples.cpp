@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "geocluster/core/arithmetic.hpp"
+#include "geocluster/core/parallel.hpp"
 
 namespace geocluster {
 namespace {
@@ -89,10 +90,10 @@ void SampleBuffer::clear_padding() {
 SampleBuffer gather(const SampleView& samples, std::span<const std::uint32_t> positions) {
   SampleBuffer some(samples.type, samples.bands, positions.size());
   with_type(samples.type, [&]<typename T>() {
-    for (std::size_t b = 0; b < samples.bands; ++b) {
+    parallel_each(samples.bands, [&](std::size_t b) {
       std::ranges::transform(positions, some.band<T>(b),
                              [&](std::uint32_t i) { return samples.band<T>(b)[i]; });
-    }
+    });
   });
   return some;
 }

@@ -16,7 +16,6 @@ using mafia::RangeTable;
 
 // Enough for a task to dwarf the adding of its counts to the shared ones.
 constexpr std::size_t kTaskSamples = 8 * kTileSamples;
-constexpr std::size_t kTaskGroups = 4096;
 
 /// Calls `visit(first, bitmaps)` for each tile of `samples`.
 template <typename Visit>
@@ -36,6 +35,17 @@ void for_each_task(const SampleView& samples, std::size_t parts, const Task& tas
                 [&](std::size_t i) { task(i / parts * kTaskSamples, i % parts); });
 }
 
+std::vector<std::span<const mafia::Group>> in_batches(std::span<const mafia::Group> groups) {
+  std::vector<std::span<const mafia::Group>> batches;
+  while (!groups.empty()) {
+    const auto last = std::ranges::lower_bound(groups, groups.front().head + mafia::kCountsAtOnce,
+                                               {}, &mafia::Group::head);
+    batches.emplace_back(groups.begin(), last);
+    groups = {last, groups.end()};
+  }
+  return batches;
+}
+
 class CpuRangeEngine final : public mafia::RangeEngine {
  public:
   void add_histograms(const PlacedSamples& samples, std::span<const mafia::Bins> bins,
@@ -50,10 +60,9 @@ class CpuRangeEngine final : public mafia::RangeEngine {
   }
 
   void count(const PlacedSamples& samples, const RangeTable& table, Counts counts) override {
-    const std::size_t batches = divide_up(table.groups.size(), kTaskGroups);
-    for_each_task(samples.host, batches, [&](std::size_t first, std::size_t batch) {
-      const auto rest = std::span(table.groups).subspan(batch * kTaskGroups);
-      const auto groups = rest.first(std::min(kTaskGroups, rest.size()));
+    const std::vector<std::span<const mafia::Group>> batches = in_batches(table.groups);
+    for_each_task(samples.host, batches.size(), [&](std::size_t first, std::size_t batch) {
+      const std::span<const mafia::Group> groups = batches[batch];
       const std::size_t start = groups.front().head;
       std::vector<std::uint32_t> of_members(groups.back().end - start);
       std::vector<std::uint32_t> wholes(groups.size());
@@ -66,7 +75,8 @@ class CpuRangeEngine final : public mafia::RangeEngine {
                       }
                     });
       mafia::add_counts(of_members, counts.subspan(start));
-      mafia::add_counts(wholes, counts.subspan(table.members.size() + batch * kTaskGroups));
+      mafia::add_counts(
+          wholes, counts.last(static_cast<std::size_t>(&table.groups.back() - groups.data()) + 1));
     });
   }
 
@@ -101,8 +111,9 @@ std::vector<bool> members_of(std::size_t label, std::span<const mafia::Rule> rul
   const std::vector<Label> labels =
       label_by_rules(is_cluster ? rules.subspan(label, 1) : rules, samples);
   std::vector<bool> is_member(labels.size());
-  std::transform(labels.begin(), labels.end(), is_member.begin(),
-                 [wanted = is_cluster ? 0 : label](Label own) { return own == wanted; });
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    is_member[i] = labels[i] == (is_cluster ? 0 : label);
+  }
   return is_member;
 }
 

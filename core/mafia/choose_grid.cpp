@@ -1,5 +1,7 @@
 #include "geocluster/core/mafia/choose_grid.hpp"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,6 +9,7 @@
 
 #include "geocluster/core/mafia/hills.hpp"
 #include "geocluster/core/mafia/slices.hpp"
+#include "geocluster/core/parallel.hpp"
 
 namespace geocluster::mafia {
 namespace {
@@ -14,100 +17,139 @@ namespace {
 /// Of a hill, what a dense unit must hold. The more clusters share a hill, the less each has.
 constexpr std::array kHillShares{0.8, 0.4, 0.2, 0.1, 0.05};
 constexpr ClassRange kUsualSlices{2, 8};
+constexpr ClassRange kMoreSlices{8, 32};
 // Differences of scores, in nats per sample.
+constexpr double kClassCost = 0.03;
 constexpr double kSlightGain = 0.1;
 constexpr double kClearGain = 0.3;
 
-struct Trial : Outcome {
+struct Trial {
+  Outcome outcome;
   double score = 0;
-};
 
-/// Scores within this of a trial's are as good.
-double slack(const Trial& trial) { return 0.02 * std::abs(trial.score) + 0.01; }
+  std::size_t size() const { return outcome.rules.size(); }
+  /// Scores within this of its own are as good.
+  double slack() const { return 0.02 * std::abs(score) + 0.01; }
+};
 
 class Chooser {
  public:
   Chooser(Searcher& searcher, const FitPlan& plan, const Progress& progress)
       : searcher_(searcher),
         k_(plan.k),
-        most_work_(plan.options.mafia.most_work / kHillWorkDivisor),
+        most_work_(most_work(plan.options.mafia)),
         histograms_(searcher.histograms(PaperGrid().bins, true, progress)),
         pilot_(searcher.pilot(), histograms_),
         hills_(find_hills(histograms_, searcher.chance())) {}
 
   Outcome choose(const Progress& progress) {
-    const Trial of_hills = try_hills(progress.part(0, 0));
-    Trial of_slices = try_slices(k_.high > 0 ? k_ : kUsualSlices);
-    // Where a slope is all there is, no number of slices is better than another.
-    if (k_.high == 0 && of_hills.rules.empty() && !of_slices.rules.empty() &&
-        of_slices.score < kSlightGain) {
-      of_slices = try_slices({kUsualSlices.high, kUsualSlices.high});
-    }
-    of_slices.met_limit = of_hills.met_limit;
-    if (prefers(of_slices, of_hills)) return static_cast<Outcome>(of_slices);
-    if (searcher_.pilot_is_all() || of_hills.rules.empty()) return static_cast<Outcome>(of_hills);
-
-    Outcome on_all = searcher_.on_all(hills_.windows, of_hills.density, most_work_, progress);
-    // A unit that was just short of its threshold may now pass it, and break a cluster up.
-    if (pilot_.score(on_all.rules) < of_hills.score - slack(of_hills) || on_all.rules.empty()) {
-      static_cast<Selection&>(on_all) = of_hills;
-    }
-    on_all.density = of_hills.density;
-    return on_all;
+    Trial hills;
+    Trial slices;
+    tbb::parallel_invoke([&] { hills = try_hills(progress.part(0, 0)); },
+                         [&] { slices = best_slices(k_.high > 0 ? k_ : kUsualSlices); });
+    if (!prefers(slices, hills)) return count_all(hills, progress);
+    if (k_.high == 0) slices = with_fitting_count(std::move(slices));
+    slices.outcome.met_limit = hills.outcome.met_limit;
+    return std::move(slices.outcome);
   }
 
  private:
   Trial try_hills(const Progress& progress) {
     Trial best;
+    bool met_limit = false;
     for (const double share : kHillShares) {
       Trial trial{searcher_.on_pilot(hills_.windows, share, most_work_, progress)};
-      best.met_limit = best.met_limit || trial.met_limit;
-      if (trial.met_limit) continue;
-      if (!best.rules.empty() && trial.rules == best.rules) {
-        best.density = std::sqrt(best.density * share);  // It is safer between the two.
+      met_limit = met_limit || trial.outcome.met_limit;
+      if (trial.size() == 0) continue;
+      if (trial.outcome.rules == best.outcome.rules) {
+        best.outcome.density = std::sqrt(best.outcome.density * share);  // Safer between the two.
         continue;
       }
-      trial.density = share;
-      trial.score = pilot_.score(trial.rules);
+      trial.outcome.density = share;
+      trial.score = pilot_.score(trial.outcome.rules);
       // A lower share may add bands to the same clusters, which hardly moves the score.
-      const double margin = trial.rules.size() > best.rules.size() ? slack(best) : -slack(best);
-      if (best.rules.empty() || trial.score > best.score + margin) {
+      const double margin = trial.size() > best.size() ? best.slack() : -best.slack();
+      if (best.size() == 0 || trial.score > best.score + margin) {
         best = std::move(trial);
       } else if (trial.score < best.score - kClearGain) {
         break;
       }
     }
     // Beside a hill that holds nearly everything, a small one is most often a mere ripple.
-    if (hills_.has_broad_hill && best.score < kSlightGain) best.rules.clear();
+    if (hills_.has_broad_hill && best.score < kSlightGain) best = {};
+    best.outcome.met_limit = met_limit;
     return best;
   }
 
-  Trial try_slices(ClassRange wanted) const {
-    const bool is_uniform = hills_.uneven_bands.empty();
+  Outcome count_all(const Trial& hills, const Progress& progress) {
+    if (searcher_.pilot_is_all() || hills.size() == 0) return hills.outcome;
+    Outcome all = searcher_.on_all(hills_.windows, hills.outcome.density, most_work_, progress);
+    all.density = hills.outcome.density;
+    all.met_limit = all.met_limit || hills.outcome.met_limit;
+    // A unit that was just short of its threshold may now pass it, and break a cluster up.
+    const bool is_worse =
+        all.rules.empty() || pilot_.score(all.rules) < hills.score - hills.slack();
+    return is_worse ? hills.outcome : all;
+  }
+
+  /// One for each number of slices.
+  std::vector<Trial> try_slices(ClassRange wanted) const {
     std::vector<std::uint32_t> bands = hills_.uneven_bands;
-    for (std::uint32_t b = 0; is_uniform && b < histograms_.size(); ++b) {
+    for (std::uint32_t b = 0; hills_.uneven_bands.empty() && b < histograms_.size(); ++b) {
       if (histograms_[b].bins().count > 0) bands.push_back(b);
     }
-    Trial trial;
-    trial.grid = Grid::kSlices;
-    trial.rules = find_slices(pilot_, histograms_, bands, wanted);
-    trial.score = pilot_.score(trial.rules);
-    // Bands that are each uniform are noise, unless they plainly go together.
-    const auto freedom = static_cast<double>(histograms_.size() * trial.rules.size());
-    if (is_uniform && trial.score < kSlightGain + 4 * freedom / searcher_.evidence()) {
-      trial.rules.clear();
+    std::vector<std::vector<Rule>> slicings = find_slices(pilot_, histograms_, bands, wanted);
+    std::vector<Trial> trials(slicings.size());
+    parallel_each(trials.size(), [&](std::size_t t) {
+      trials[t].score = pilot_.score(slicings[t]);
+      trials[t].outcome.rules = std::move(slicings[t]);
+      trials[t].outcome.grid = Grid::kSlices;
+    });
+    return trials;
+  }
+
+  Trial best_slices(ClassRange wanted) const {
+    const std::vector<Trial> trials = try_slices(wanted);
+    if (trials.empty()) return {};
+    return std::ranges::max(trials, {}, [](const Trial& trial) {
+      return trial.score - kClassCost * static_cast<double>(trial.size());
+    });
+  }
+
+  /// In place of the best of the usual numbers, if that says too little.
+  Trial with_fitting_count(Trial usual) const {
+    // Where a slope is all there is, no number is better than another.
+    if (usual.score < kSlightGain) return best_slices({kUsualSlices.high, kUsualSlices.high});
+    if (usual.size() < kUsualSlices.high) return usual;
+    // The score of distinct classes rises until each has its slice, and then no further.
+    const std::vector<Trial> more = try_slices(kMoreSlices);
+    const double best = std::ranges::max_element(more, {}, &Trial::score)->score;
+    for (std::size_t t = 1; t + 4 < more.size(); ++t) {
+      const double step = more[t].score - more[t - 1].score;
+      if (step > kSlightGain && best - more[t].score < step &&
+          more[t + 1].score - more[t].score < kSlightGain) {
+        return more[t];
+      }
     }
-    return trial;
+    return usual;
   }
 
   bool prefers(const Trial& slices, const Trial& hills) const {
-    const std::size_t found = hills.rules.size();
-    if (slices.rules.empty() || found == 0) return !slices.rules.empty();
-    const bool is_short = found < std::min(k_.low, slices.rules.size());
-    if (slices.score > hills.score + (is_short ? -kClearGain : kClearGain)) return true;
+    if (slices.size() == 0) return false;
+    if (hills_.uneven_bands.empty()) {
+      // Bands that are each uniform are noise, unless they plainly go together.
+      const auto freedom = static_cast<double>(histograms_.size() * slices.size());
+      return slices.score > kSlightGain + 4 * freedom / searcher_.evidence();
+    }
+    const bool is_short = hills.size() < std::min(k_.low, slices.size());
+    // In one band, no cut truly gains.
+    if (hills_.uneven_bands.size() == 1 && hills.size() > 0 && !is_short) return false;
+    if (hills.size() == 0 || slices.score > hills.score + (is_short ? -kClearGain : kClearGain)) {
+      return true;
+    }
     // In correlated bands more classes always score more, so they must beat as many slices.
-    return found > kUsualSlices.high && k_.high == 0 &&
-           try_slices({found, found}).score > hills.score + kClearGain;
+    return hills.size() > kUsualSlices.high && k_.high == 0 &&
+           best_slices({hills.size(), hills.size()}).score > hills.score + kClearGain;
   }
 
   Searcher& searcher_;

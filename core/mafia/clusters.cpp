@@ -1,10 +1,8 @@
 #include "geocluster/core/mafia/clusters.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <functional>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 #include "geocluster/core/cpu/range_kernel.hpp"
@@ -130,7 +128,7 @@ Selection select(const std::vector<Cluster>& clusters, const Windows& windows,
     cpu::Bitmap both = members.of(clusters[candidate.cluster]);
     std::ranges::transform(both, taken, both.begin(), std::bit_or());
     const std::size_t added = cpu::count_bits(both) - taken_count;
-    if (2 * added <= candidate.members && !keeps_redundant) continue;
+    if (candidate.members > 0 && 2 * added <= candidate.members && !keeps_redundant) continue;
     kept.push_back(candidate);
     taken = both;
     taken_count += added;

@@ -8,9 +8,6 @@
 
 namespace geocluster::mafia {
 
-/// The search takes at most this much memory for each step of its work.
-inline constexpr std::size_t kBytesPerStep = 32;
-
 struct DenseUnits {
   std::vector<Unit> terminal;  ///< Those that are part of no other.
   std::size_t passes = 0;      ///< Over the samples.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geocluster/core/arithmetic.hpp"
+
 namespace geocluster::mafia {
 namespace {
 
@@ -107,6 +109,21 @@ class Landscape {
   double background_ = 0;  ///< Samples in a bin.
 };
 
+bool is_uneven(const Histogram& histogram, const std::vector<BinRun>& hills, const Chance& chance) {
+  const BinRun bulk = histogram.bulk();
+  const auto is_above = [&](BinRun run, double factor) {
+    return chance.rules_out(histogram.count(run), factor * histogram.density(bulk) * run.size());
+  };
+  for (const std::uint32_t width : {divide_up(bulk.size(), 10), divide_up(bulk.size(), 3)}) {
+    for (std::uint32_t first = bulk.first; first + width <= bulk.end; first += width / 4 + 1) {
+      if (is_above({first, first + width}, 1.1)) return true;
+    }
+  }
+  // Stretched levels leave gaps, so a few bins of noise may hold one level more than their share.
+  return std::ranges::any_of(hills,
+                             [&](BinRun hill) { return is_above(hill, 1.1 + 1.3 / hill.size()); });
+}
+
 /// As the one hill of a bell-shaped band does, which would only lengthen every rule.
 bool holds_nearly_all(const Histogram& histogram, BinRun hill) {
   return histogram.count(hill) > 0.9 * histogram.count(histogram.all()) &&
@@ -122,10 +139,7 @@ Hills find_hills(const std::vector<Histogram>& histograms, const Chance& chance)
     if (histogram.bins().count == 0) continue;
     const Landscape landscape(histogram, chance);
     const std::vector<BinRun> hills = landscape.hills();
-    const auto is_uneven = [&](BinRun hill) {
-      return chance.rules_out(histogram.count(hill), 1.1 * histogram.expected(hill));
-    };
-    if (std::ranges::none_of(hills, is_uneven)) continue;
+    if (!is_uneven(histogram, hills, chance)) continue;
     found.uneven_bands.push_back(band);
     for (const BinRun hill : hills) {
       if (holds_nearly_all(histogram, hill)) {

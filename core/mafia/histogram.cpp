@@ -10,6 +10,8 @@ namespace geocluster::mafia {
 namespace {
 
 constexpr std::size_t kProbeSize = 2048;
+/// So few different values are flat classes rather than the levels of a scale.
+constexpr std::size_t kMostFlatValues = 24;
 constexpr double kTailShare = 0.002;
 
 /// The distance between the levels that the `sorted` values come in, or 0 if they seldom repeat.
@@ -18,7 +20,7 @@ double level_step(const std::vector<double>& sorted) {
   for (std::size_t i = 1; i < sorted.size(); ++i) {
     if (sorted[i] > sorted[i - 1]) gaps.push_back(sorted[i] - sorted[i - 1]);
   }
-  if (gaps.empty() || 10 * (gaps.size() + 1) > 9 * sorted.size()) return 0;
+  if (gaps.size() < kMostFlatValues || 10 * (gaps.size() + 1) > 9 * sorted.size()) return 0;
   std::ranges::sort(gaps);
   // Wider ones skip levels. The mean of the rest also suits levels that were stretched unevenly.
   const auto wider = std::ranges::upper_bound(gaps, 1.55 * gaps[(gaps.size() - 1) / 2]);
@@ -29,15 +31,32 @@ double level_step(const std::vector<double>& sorted) {
   return (sorted.back() - sorted.front()) / steps;
 }
 
-/// The band's extremes, unless they lie farther from the rest than those spread.
-std::pair<double, double> without_outliers(const std::vector<double>& sorted,
-                                           const BandStatistics& all) {
-  const std::size_t tail = sorted.size() / 200;
-  const double spread = sorted[sorted.size() - 1 - tail] - sorted[tail];
-  const double low_fence = sorted[tail] - spread;
-  const double high_fence = sorted[sorted.size() - 1 - tail] + spread;
-  return {all.min >= low_fence ? all.min : *std::ranges::lower_bound(sorted, low_fence),
-          all.max <= high_fence ? all.max : *(std::ranges::upper_bound(sorted, high_fence) - 1)};
+/// Drops a value such as -9999 that lies alone and far from the rest, however often it occurs.
+void drop_fill(std::vector<double>& sorted) {
+  const auto first = std::ranges::upper_bound(sorted, sorted.front());
+  const auto end = std::ranges::lower_bound(sorted, sorted.back());
+  if (end - first < 2) return;
+  const auto is_fill = [](double value, double nearest, double farthest) {
+    return std::abs(value) >= 999 && std::abs(value - nearest) > 4 * std::abs(farthest - nearest);
+  };
+  const bool is_low = is_fill(sorted.front(), *first, *(end - 1));
+  const bool is_high = is_fill(sorted.back(), *(end - 1), *first);
+  if (*first < *(end - 1)) sorted = {is_low ? first : sorted.begin(), is_high ? end : sorted.end()};
+}
+
+/// The band's extremes, but for the few values that lie beyond a wide gap.
+std::pair<double, double> without_strays(const std::vector<double>& sorted,
+                                         const BandStatistics& all) {
+  const auto tail = std::ssize(sorted) < 50 ? 0 : 1 + std::ssize(sorted) / 200;
+  const double widest = (sorted.rbegin()[tail] - sorted.begin()[tail]) / 8;
+  if (widest == 0) return {all.min, all.max};
+  const auto is_gap = [&](double a, double b) { return std::abs(a - b) > widest; };
+  const auto outermost = [&](auto from, auto end, double extreme) {
+    const auto last = std::min(std::adjacent_find(from, end, is_gap), end - 1);
+    return is_gap(*last, extreme) ? *last : extreme;
+  };
+  return {outermost(sorted.rend() - 1 - tail, sorted.rend(), all.min),
+          outermost(sorted.end() - 1 - tail, sorted.end(), all.max)};
 }
 
 }  // namespace
@@ -47,7 +66,10 @@ Binning::Binning(const SampleView& drawn, std::uint32_t band, const BandStatisti
     : band_(band), least_(all.min), most_(all.max) {
   std::vector<double> sorted = drawn.slice(0, kProbeSize).values_of(band);
   std::ranges::sort(sorted);
-  if (skips_outliers) std::tie(least_, most_) = without_outliers(sorted, all);
+  if (skips_outliers) {
+    drop_fill(sorted);
+    std::tie(least_, most_) = without_strays(sorted, all);
+  }
   const double span = most_ - least_;
   if (span < 1 / kMaxMagnitude) return;
 
@@ -77,11 +99,13 @@ double Binning::edge(std::uint32_t bin) const {
   const double exact = bins_.origin + bin / bins_.per_unit;
   const double units = std::floor((digit_ < 0 ? exact * power : exact / power) + 0.501);
   const double rounded = decimal(units);
-  if (bin == 0 && rounded > least_) return std::min(decimal(units - 1), least_);
-  if (bin == bins_.count && rounded <= most_) {
-    return std::max(decimal(units + 1), std::nextafter(most_, INFINITY));
+  if (bin == 0) {
+    return std::clamp(rounded > least_ ? decimal(units - 1) : rounded, std::floor(least_), least_);
   }
-  return rounded;
+  if (bin < bins_.count) return rounded;
+  const double beyond =
+      std::min(rounded <= most_ ? decimal(units + 1) : rounded, std::floor(most_) + 1);
+  return std::max(beyond, std::nextafter(most_, INFINITY));
 }
 
 Histogram::Histogram(const Binning& binning, Counts counts) : Binning(binning), below_{0} {

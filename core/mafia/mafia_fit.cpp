@@ -1,10 +1,8 @@
 #include "geocluster/core/mafia/mafia_fit.hpp"
 
-#include <algorithm>
 #include <string>
 
 #include "geocluster/core/mafia/choose_grid.hpp"
-#include "geocluster/core/mafia/pilot.hpp"
 
 namespace geocluster::mafia {
 namespace {
@@ -22,20 +20,14 @@ Outcome follow_paper(Searcher& searcher, const FitPlan& plan, const Progress& pr
   const PaperGrid grid = paper_grid(plan.options.mafia);
   const Windows windows = paper_windows(
       searcher.histograms(grid.bins, false, progress.part(0, 0.2)), grid, searcher.chance());
-  // What is too much work shows at once on the pilot.
-  Outcome outcome = searcher.on_pilot(windows, 1, most_work, progress.part(0.2, 0.2));
-  if (!outcome.met_limit && !searcher.pilot_is_all()) {
-    outcome = searcher.on_all(windows, 1, most_work, progress.part(0.2, 1));
-  }
+  Outcome outcome;
+  outcome.met_limit = searcher.foresees_limit(windows, most_work, progress.part(0.2, 0.2));
+  if (!outcome.met_limit) outcome = searcher.on_all(windows, 1, most_work, progress.part(0.2, 1));
   if (outcome.met_limit) {
     throw Error("the search for dense units reached its limit of " + std::to_string(most_work) +
                 " steps, as it does where many bands or fields are correlated; leave out the "
                 "paper's parameters to have the grid chosen from the data, or raise --alpha, "
                 "choose fewer bands or fields, or raise --max-work");
-  }
-  if (outcome.surplus > 0 && plan.k.high == 0) {
-    throw Error("there are more than " + std::to_string(kMaxClusters) +
-                " clusters; leave out --keep-redundant, or keep the largest with -k");
   }
   outcome.grid = Grid::kPaper;
   outcome.density = grid.alpha;
@@ -81,16 +73,6 @@ Fit fit_mafia(const FitPlan& plan, const FitData& data, const Progress& progress
       data.drawn.slice(0, plan.sample_size > 0 ? plan.sample_size : plan.drawn_size);
   SampleStore store(sample, data.device);
   return fit_on(store, Statistics(sample), plan, data, progress);
-}
-
-std::size_t more_bytes(const MafiaOptions& options) {
-  const std::uint64_t work = options.most_work / (options.follows_paper() ? 1 : kHillWorkDivisor);
-  return (std::max(work, kFreeWork) - kFreeWork) * kBytesPerStep;
-}
-
-std::size_t least_bytes(const MafiaOptions& options, std::size_t bands) {
-  return kFreeWork * kBytesPerStep + bands * (pilot_size(bands) * sizeof(float) +
-                                              4 * sizeof(std::uint64_t) * paper_grid(options).bins);
 }
 
 }  // namespace geocluster::mafia

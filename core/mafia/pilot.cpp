@@ -33,10 +33,6 @@ struct Moments {
 
 }  // namespace
 
-std::size_t pilot_size(std::size_t bands) {
-  return std::clamp<std::size_t>((std::size_t{1} << 21) / bands, 2048, kTileSamples);
-}
-
 Pilot::Pilot(const SampleView& samples, const std::vector<Histogram>& histograms)
     : samples_(samples), rows_(samples.count * samples.bands), blurs_(samples.bands) {
   const std::size_t bands = samples.bands;
@@ -45,8 +41,8 @@ Pilot::Pilot(const SampleView& samples, const std::vector<Histogram>& histograms
     const BinRun bulk = histograms[b].bulk();
     const std::vector<double> values = samples.values_of(b);
     for (std::size_t i = 0; i < values.size(); ++i) {
-      rows_[i * bands + b] = static_cast<float>(
-          std::clamp<double>((values[i] - bins.origin) * bins.per_unit, bulk.first, bulk.end));
+      rows_[i * bands + b] =
+          static_cast<float>(std::clamp<double>(bins.position(values[i]), bulk.first, bulk.end));
     }
   }
   Moments all(bands);

@@ -7,9 +7,6 @@
 
 namespace geocluster::mafia {
 
-/// The most random samples on which choices are tried.
-std::size_t pilot_size(std::size_t bands);
-
 /// Random samples, on which sets of rules are compared.
 class Pilot {
  public:

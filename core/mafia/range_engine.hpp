@@ -21,6 +21,9 @@ namespace mafia {
 /// Many threads add to them at once.
 using Counts = std::span<std::atomic<std::uint64_t>>;
 
+/// About as many as one thread gathers before it adds them.
+inline constexpr std::size_t kCountsAtOnce = std::size_t{1} << 17;
+
 inline void add_counts(std::span<const std::uint32_t> more, Counts total) {
   for (std::size_t i = 0; i < more.size(); ++i) {
     if (more[i] > 0) total[i].fetch_add(more[i], std::memory_order_relaxed);

@@ -21,10 +21,11 @@ struct Bins {
   double per_unit = 0;
   std::uint32_t count = 0;
 
+  GEOCLUSTER_HOST_DEVICE double position(double value) const { return (value - origin) * per_unit; }
   /// `count` if it lies in none.
   GEOCLUSTER_HOST_DEVICE std::int32_t of(double value) const {
-    const double position = (value - origin) * per_unit;
-    return static_cast<std::int32_t>(position < 0 ? count : lesser<double>(position, count));
+    const double own = position(value);
+    return static_cast<std::int32_t>(own < 0 ? count : lesser<double>(own, count));
   }
 };
 

@@ -9,8 +9,6 @@
 
 namespace geocluster::mafia {
 
-inline constexpr std::size_t kMaxClusters = geocluster::kMaxClusters - 1;
-
 /// The samples with low <= value < high in one band.
 struct Range {
   std::uint32_t band = 0;
@@ -28,8 +26,8 @@ using Rule = std::vector<Box>;
 /// Those that it names, rising.
 std::vector<std::uint32_t> bands_of(const Rule& rule);
 
-/// The same samples of `type`, described in the other units.
-Rule to_input(Rule stored, std::span<const BandUnits> units, SampleType type);
-Rule to_stored(Rule input, std::span<const BandUnits> units, SampleType type);
+/// The same samples, described in the other units.
+Rule to_input(Rule stored, std::span<const BandUnits> units);
+Rule to_stored(Rule input, std::span<const BandUnits> units);
 
 }  // namespace geocluster::mafia

@@ -2,13 +2,9 @@
 
 #include "geocluster/core/fit.hpp"
 #include "geocluster/core/mafia/dense_units.hpp"
+#include "geocluster/core/mafia/limits.hpp"
 
 namespace geocluster::mafia {
-
-/// The search among hills may take this part of the work that the paper's grid may.
-inline constexpr std::uint64_t kHillWorkDivisor = 32;
-/// The work whose memory is always set aside.
-inline constexpr std::uint64_t kFreeWork = MafiaOptions().most_work / kHillWorkDivisor;
 
 /// The steps that every grid takes alike, on all the samples of a fit or on its pilot.
 class Searcher {
@@ -26,18 +22,26 @@ class Searcher {
   std::vector<Histogram> histograms(std::uint32_t bins, bool skips_outliers,
                                     const Progress& progress);
 
-  // From windows, whose thresholds are multiplied by `factor`, to rules. Both throw Error if the
+  // From windows, whose thresholds are multiplied by `factor`, to rules. All throw Error if the
   // memory runs out before `most_work` does, so that memory never changes a result.
-  Outcome on_pilot(Windows windows, double factor, std::uint64_t most_work,
+  Outcome on_pilot(const Windows& windows, double factor, std::uint64_t most_work,
                    const Progress& progress);
-  Outcome on_all(Windows windows, double factor, std::uint64_t most_work, const Progress& progress);
+  Outcome on_all(const Windows& windows, double factor, std::uint64_t most_work,
+                 const Progress& progress);
+
+  /// Whether the pilot shows, in a moment, that all samples would take too much work.
+  bool foresees_limit(const Windows& windows, std::uint64_t most_work, const Progress& progress);
 
  private:
-  Outcome search(SampleStore& store, Windows windows, double factor, std::uint64_t most_work,
-                 const Progress& progress) const;
+  double pilot_share() const {
+    return static_cast<double>(pilot_.count) / static_cast<double>(statistics_.count);
+  }
+  DenseUnits search(SampleStore& store, Windows windows, double factor, std::uint64_t most_work,
+                    const Progress& progress) const;
+  Outcome to_outcome(const DenseUnits& units, const Windows& windows) const;
 
   const FitPlan& plan_;
-  std::uint64_t affordable_work_;
+  std::size_t spare_bytes_;
   SampleStore& store_;
   const Statistics& statistics_;
   SampleView pilot_;

@@ -3,26 +3,23 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <limits>
 #include <numeric>
 #include <set>
 #include <utility>
 
 #include "geocluster/core/arithmetic.hpp"
+#include "geocluster/core/mafia/limits.hpp"
 #include "geocluster/core/parallel.hpp"
 
 namespace geocluster::mafia {
 namespace {
 
-constexpr std::size_t kMostSlices = 254;
 constexpr std::size_t kLevels = 256;
 /// Of more bands, this many are spread evenly. Neighbours in a spectrum say much the same.
 constexpr std::size_t kMostAxes = 16;
 constexpr std::size_t kUnitsPerClass = 2;
 /// A dense unit holds this share of an average class.
 constexpr double kDenseShare = 1.0 / 32;
-/// What one more class must add to the score.
-constexpr double kClassCost = 0.03;
 
 /// Positions in the pilot.
 using Rows = std::vector<std::uint32_t>;
@@ -37,7 +34,7 @@ struct Axis {
         run(divide_up<std::uint32_t>(std::max(bulk.size(), 1U), kLevels)) {
     const Bins& bins = own.bins();
     for (const double value : values) {
-      const double bin = std::clamp<double>((value - bins.origin) * bins.per_unit, bulk.first,
+      const double bin = std::clamp<double>(bins.position(value), bulk.first,
                                             std::max(bulk.first + 1, bulk.end) - 1);
       levels.push_back(static_cast<std::uint8_t>((bin - bulk.first) / run));
     }
@@ -74,11 +71,16 @@ class Slicer {
  public:
   Slicer(const Pilot& pilot, const std::vector<Histogram>& histograms,
          const std::vector<std::uint32_t>& bands)
-      : points_(pilot.samples().count) {
+      : points_(pilot.samples().count), inside_(points_.size()) {
+    std::iota(inside_.begin(), inside_.end(), 0);
     const std::size_t count = std::min(kMostAxes, bands.size());
     for (std::size_t a = 0; a < count; ++a) {
       const std::uint32_t band = bands[(2 * a + 1) * bands.size() / (2 * count)];
-      axes_.emplace_back(histograms[band], pilot.samples().values_of(band));
+      const std::vector<double> values = pilot.samples().values_of(band);
+      axes_.emplace_back(histograms[band], values);
+      const Bins& bins = histograms[band].bins();
+      std::erase_if(
+          inside_, [&](std::uint32_t i) { return std::cmp_equal(bins.of(values[i]), bins.count); });
       for (std::size_t i = 0; i < points_.size(); ++i) points_[i].at(a) = pilot.row(i)[band];
     }
   }
@@ -86,12 +88,11 @@ class Slicer {
   /// Cuts the axes until there are enough dense units for `classes`. Returns their rows.
   Rows build_grid(std::size_t classes) {
     const double threshold =
-        kDenseShare * static_cast<double>(points_.size()) / static_cast<double>(classes);
+        kDenseShare * static_cast<double>(inside_.size()) / static_cast<double>(classes);
     const auto is_dense = [&](const Rows& unit) {
       return static_cast<double>(unit.size()) >= threshold;
     };
-    std::vector<Rows> units{Rows(points_.size())};
-    std::iota(units.front().begin(), units.front().end(), 0);
+    std::vector<Rows> units{inside_};
     while (!units.empty() && units.size() < kUnitsPerClass * classes) {
       const Cut cut = best_grid_cut(units, classes <= 16 ? 3 : 4);
       if (cut.gain <= 0) break;
@@ -141,11 +142,10 @@ class Slicer {
   using Point = std::array<float, kMostAxes>;
 
   struct Sum {
-    double count = 0;
-    std::array<double, kMostAxes> values{};
+    float count = 0;
+    Point values{};
 
-    template <typename Values>
-    void add(const Values& more, double times) {
+    void add(const Point& more, float times) {
       count += times;
       std::ranges::transform(values, more, values.begin(), std::plus());
     }
@@ -160,9 +160,9 @@ class Slicer {
     for (std::size_t level = 1; level < kLevels; ++level) {
       below.add(sums.at(level - 1).values, sums.at(level - 1).count);
       if (below.count == 0 || below.count == all.count) continue;
-      double squared = 0;
+      float squared = 0;
       for (std::size_t a = 0; a < kMostAxes; ++a) {
-        const double offset = below.values.at(a) - all.values.at(a) * (below.count / all.count);
+        const float offset = below.values.at(a) - all.values.at(a) * (below.count / all.count);
         squared += offset * offset;
       }
       gains.at(level) += squared * all.count / (below.count * (all.count - below.count));
@@ -189,30 +189,30 @@ class Slicer {
 
   std::vector<Axis> axes_;
   std::vector<Point> points_;
+  Rows inside_;  ///< Those that are no outliers.
 };
 
 }  // namespace
 
-std::vector<Rule> find_slices(const Pilot& pilot, const std::vector<Histogram>& histograms,
-                              const std::vector<std::uint32_t>& bands, ClassRange wanted) {
+std::vector<std::vector<Rule>> find_slices(const Pilot& pilot,
+                                           const std::vector<Histogram>& histograms,
+                                           const std::vector<std::uint32_t>& bands,
+                                           ClassRange wanted) {
   if (bands.empty()) return {};
-  wanted.high = std::min(wanted.high, kMostSlices);
+  wanted.high = std::min(wanted.high, kUsualMostClusters);
   Slicer slicer(pilot, histograms, bands);
   std::vector<Rows> parts{slicer.build_grid(wanted.high)};
+  if (parts.front().empty()) return {};
   std::vector<Cut> cuts{slicer.best_division(parts.front())};
   std::vector<Rule> rules{slicer.rule_of(parts.front())};
 
-  std::vector<Rule> best;
-  double best_score = std::numeric_limits<double>::lowest();
+  std::vector<std::vector<Rule>> slicings;
   while (true) {
     const auto p =
         static_cast<std::size_t>(std::ranges::max_element(cuts, {}, &Cut::gain) - cuts.begin());
     const bool is_last = parts.size() == wanted.high || cuts[p].gain <= 0;
-    if (is_last || parts.size() >= wanted.low) {
-      const double score = pilot.score(rules) - kClassCost * static_cast<double>(rules.size());
-      if (score > best_score) std::tie(best, best_score) = std::pair(rules, score);
-    }
-    if (is_last) return best;
+    if (is_last || parts.size() >= wanted.low) slicings.push_back(rules);
+    if (is_last) return slicings;
     parts.push_back(slicer.take_above(cuts[p], parts[p]));
     cuts[p] = slicer.best_division(parts[p]);
     rules[p] = slicer.rule_of(parts[p]);

@@ -9,9 +9,11 @@ namespace geocluster::mafia {
 
 /// The grid for samples that blend into each other, as pixels do. It cuts a few of `bands` where
 /// that most lowers the squared error, keeps the dense units, and groups them into boxes that do
-/// not overlap. Their number is the one of `wanted` that scores best, or fewer if values run out,
-/// and at most 254.
-std::vector<Rule> find_slices(const Pilot& pilot, const std::vector<Histogram>& histograms,
-                              const std::vector<std::uint32_t>& bands, ClassRange wanted);
+/// not overlap. It gives rules for each number of boxes that is `wanted`, up to 254; or if the
+/// values run out sooner, for the most that they allow.
+std::vector<std::vector<Rule>> find_slices(const Pilot& pilot,
+                                           const std::vector<Histogram>& histograms,
+                                           const std::vector<std::uint32_t>& bands,
+                                           ClassRange wanted);
 
 }  // namespace geocluster::mafia

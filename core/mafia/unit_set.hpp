@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace geocluster::mafia {
@@ -12,21 +11,21 @@ using Unit = std::vector<std::uint32_t>;
 /// Different units, with a bitmap for each window of the units that have it.
 class UnitSet {
  public:
-  explicit UnitSet(std::size_t windows) : windows_(windows) {}
+  explicit UnitSet(std::size_t windows) : used_words_(windows) {}
 
   void insert(Unit unit);
-  /// Whether some unit has all of these windows.
-  bool covers(std::span<const std::uint32_t> windows) const { return holders(windows, 1) == 1; }
+  /// Whether some unit has all of these windows. Thread-safe.
+  bool covers(const Unit& unit) const { return has_holders(unit, 1); }
   /// Those that no other one covers, sorted, each with rising windows.
   std::vector<Unit> take_maximal() &&;
 
  private:
-  /// Stops counting once there are `enough`.
-  int holders(std::span<const std::uint32_t> windows, int enough) const;
+  bool has_holders(Unit unit, int wanted) const;
 
-  std::size_t windows_;
   std::vector<Unit> units_;
   std::vector<std::vector<std::uint64_t>> words_;  ///< For each 64 units, one per window.
+  /// For each window, where its words are not 0. Only the rarest window's need be visited.
+  std::vector<std::vector<std::uint32_t>> used_words_;
 };
 
 }  // namespace geocluster::mafia

@@ -85,8 +85,9 @@ Preprocessing choose_preprocessing(const FeaturesOptions& options, const Feature
   for (std::size_t b = 0; b < steps.categorical.size(); ++b) {
     if (steps.categorical[b]) steps.deviations[b] = 1;
   }
-  if (samples.locator && options.fit.method != Method::kMafia)
+  if (samples.locator && options.fit.method != Method::kMafia) {
     weigh_location(samples, statistics, steps);
+  }
   return steps;
 }
 
@@ -201,7 +202,7 @@ void fit_features(const FeaturesOptions& options, FitPlan plan, const FeatureSam
                               samples.bands.size() * kCovarianceBytes;
     require_spare_memory(options, samples, bytes, "the covariances of the clusters");
   }
-  report.model = model_of(options, report, features, samples.bands, all.type);
+  report.model = model_of(options, report, features, samples.bands);
   report.model.location = samples.location;
 }
 

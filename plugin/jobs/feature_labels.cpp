@@ -118,11 +118,12 @@ void label_by_centers(const FeaturesOptions& options, const FeatureSamples& samp
 void label_by_rules(const FeaturesOptions& options, const FeatureSamples& samples,
                     const FutureDevice& device, Model& model, FeatureLabels& found) {
   const SampleView values = samples.values.view();
-  const std::vector<mafia::Rule> rules = model.stored_rules(samples.units(), values.type);
+  const std::vector<mafia::Rule> rules = model.stored_rules(samples.units());
   device.get()->range_engine().label({values}, mafia::label_table(rules, values.type),
                                      found.labels);
-  if (options.model.empty())
+  if (options.model.empty()) {
     measure_members(samples, found.labels, options.needs_covariances(), model);
+  }
   found.places = places_of(model, samples, found);
   for (std::size_t j = 0; !options.memberships.empty() && j < model.classes.size(); ++j) {
     found.members.push_back(cpu::members_of(j, rules, values));

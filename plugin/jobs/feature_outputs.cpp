@@ -58,6 +58,19 @@ void move_geometries(const VectorSource& source, OGRFeature& from, OGRFeature& t
   }
 }
 
+void set_attributes(OGRFeature& feature, int field, const FeatureSamples& samples,
+                    std::span<const double> center) {
+  std::size_t b = samples.location.bands();
+  for (const ModelBand& band : samples.table.attributes) {
+    const double value = center[b++];
+    if (band.categories.empty()) {
+      feature.SetField(field++, value);
+    } else {
+      feature.SetField(field++, band.category(value).c_str());
+    }
+  }
+}
+
 }  // namespace
 
 FeatureOutputs::FeatureOutputs(const FeaturesOptions& options, const VectorSource& source,
@@ -244,16 +257,7 @@ LayerContents FeatureOutputs::summary(const VectorFormat& format, OGRwkbGeometry
       if (id >= 0) {
         feature.SetField(id, samples_.table.ids[labels_.representatives[entry.cluster]].c_str());
       }
-      std::size_t b = samples_.location.bands();
-      int field = first_attribute;
-      for (const ModelBand& band : samples_.table.attributes) {
-        const double value = entry.center[b++];
-        if (band.categories.empty()) {
-          feature.SetField(field++, value);
-        } else {
-          feature.SetField(field++, band.category(value).c_str());
-        }
-      }
+      set_attributes(feature, first_attribute, samples_, entry.center);
       if (source_.has_location()) feature.SetGeometryDirectly(shape_of(entry.cluster).release());
       sink(feature);
     }

@@ -149,6 +149,10 @@ FeatureSamples read_samples(const FeaturesOptions& options, const VectorSource& 
     }
     const Locator& locator = samples.locator.emplace(samples.location, samples.crs, source.name());
     samples.bands = locator.bands();
+    if (samples.location.kind == LocationKind::kPlane && is_geographic(samples.location.crs)) {
+      samples.bands[0].name = "longitude";
+      samples.bands[1].name = "latitude";
+    }
     columns = locator.to_bands(samples.table.points);
   }
   if (distances != nullptr) add_distances(options, *distances, samples, notes, progress.part(1, 1));

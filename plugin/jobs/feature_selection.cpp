@@ -111,8 +111,9 @@ void choose_as_named(const FeaturesOptions& options, const VectorSource& source,
     selection.attributes.push_back({fields[f], is_categorical});
     choice.attribute_weights.push_back(weight);
   }
-  if (options.fit.method != Method::kMafia)
+  if (options.fit.method != Method::kMafia) {
     take_degrees_as_location(options, source, choice, notes);
+  }
   selection.needs_location = choice.location_weight > 0;
 }
 

@@ -97,20 +97,22 @@ void note_mafia(const Report& report, const mafia::Outcome& outcome, std::string
   }
   if (found == 0) {
     notes.push_back(fmt::format(
-        "MAFIA found no range that is dense enough, so all {} are unclustered{}", samples,
-        outcome.grid == mafia::Grid::kPaper ? "; lower --alpha to accept thinner ones" : ""));
+        "MAFIA found no range that is plainly denser than noise, so all {} are unclustered; an "
+        "--alpha below 1 accepts thinner ones",
+        samples));
     return;
   }
-  notes.push_back(fmt::format(
-      fmt::runtime(outcome.grid == mafia::Grid::kSlices
-                       ? "the {1} blend into each other, so MAFIA sliced them into {0} class(es)"
-                       : "MAFIA found {0} cluster(s) of {1}"),
-      found, samples));
-  if (found < report.fit.k) notes.back() += fmt::format(", and no more for -k {}", report.fit.k);
+  const bool is_sliced = outcome.grid == mafia::Grid::kSlices;
+  notes.push_back(is_sliced ? fmt::format("MAFIA sliced the {} into {} class(es)", samples, found)
+                            : fmt::format("MAFIA found {} cluster(s)", found));
+  std::string& note = notes.back();
+  if (is_sliced && report.fit.k == 0) note += ", which -k can change";
+  if (found < report.fit.k) note += fmt::format(", and no more for -k {}", report.fit.k);
   if (outcome.surplus > 0) {
-    notes.back() += fmt::format(", and left out {} smaller one(s) for -k", outcome.surplus);
+    note +=
+        fmt::format(", and left out {} smaller one(s), which a higher -k keeps", outcome.surplus);
   }
-  notes.back() += "; the attribute table has their rules";
+  note += "; --report lists their rules";
 }
 
 void note_isodata(const Fit& fit, const IsodataCourse& course, Notes& notes) {

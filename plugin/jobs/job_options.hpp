@@ -57,7 +57,8 @@ struct JobOptions {
   }
   bool projects() const { return pca || metric() == Metric::kAngle; }
   bool needs_covariances() const {
-    return !save_model.empty() || labeling == Labeling::kLikelihood;
+    return (!save_model.empty() && fit.method != Method::kMafia) ||
+           labeling == Labeling::kLikelihood;
   }
   std::size_t memory_budget() const;
   int thread_count() const;

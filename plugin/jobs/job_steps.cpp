@@ -27,7 +27,7 @@ void run_on_threads(int threads, const std::function<void()>& work) {
 }
 
 Model model_of(const JobOptions& options, const Report& report, const Features& features,
-               std::vector<ModelBand> bands, SampleType type) {
+               std::vector<ModelBand> bands) {
   Model model{.method = options.fit.method,
               .input_bands = bands.size(),
               .bands = std::move(bands),
@@ -40,7 +40,7 @@ Model model_of(const JobOptions& options, const Report& report, const Features& 
     model.classes.push_back({.center = features.to_model(fitted[j])});
   }
   for (std::size_t j = 0; report.fit.mafia && j < report.fit.mafia->rules.size(); ++j) {
-    model.classes[j].rule = mafia::to_input(report.fit.mafia->rules[j], features.units(), type);
+    model.classes[j].rule = mafia::to_input(report.fit.mafia->rules[j], features.units());
   }
   return model;
 }

@@ -17,7 +17,7 @@ void run_on_threads(int threads, const std::function<void()>& work);
 
 /// With the fit's centres and rules, and as yet no members, ids or colours.
 Model model_of(const JobOptions& options, const Report& report, const Features& features,
-               std::vector<ModelBand> bands, SampleType type);
+               std::vector<ModelBand> bands);
 
 /// Writes the model and the `report` if they are wanted, and moves every output into place.
 void end_job(const JobOptions& options, const Model& model, const std::function<Json()>& report,

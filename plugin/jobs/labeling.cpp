@@ -55,7 +55,7 @@ class Outputs {
         [&](double squared, Label label) { return labeler.confidence(squared, label); });
     if (const auto& target = targets.memberships) {
       memberships_.emplace(target->file, target->name, layout_.grid, report.model,
-                           report.model.stored_rules(layout_.units(), layout_.type), report.notes);
+                           report.model.stored_rules(layout_.units()), report.notes);
     }
   }
 
@@ -100,8 +100,9 @@ class Outputs {
     map_.write(layout_.tiling[painted.index], painted.map);
     auto pixels = painted.measures.begin();
     for (TiledRaster& raster : rasters_) raster.write(layout_.tiling[painted.index], *pixels++);
-    if (memberships_)
+    if (memberships_) {
       memberships_->raster().write(layout_.tiling[painted.index], painted.memberships);
+    }
   }
 
   /// `nearest` counts the samples by their nearest centres.

@@ -39,17 +39,17 @@ std::size_t working_bytes(const RasterLayout& layout, const Workload& work) {
   const std::size_t per_pixel = sizeof(float) * (work.projected + 2 * work.measures) +
                                 (work.refines ? sizeof(double) : 0) + 2 * work.flag_bytes;
   const std::size_t moments = work.covariances > 0 ? sizeof(double) * bands * (bands + 256) : 0;
-  return fitting + layout.tiling.tile.pixels() * per_pixel + moments;
+  return fitting + layout.tiling.tile.pixels() * per_pixel + moments + work.mafia.per_thread;
 }
 
 std::size_t shared_bytes(const RasterLayout& layout, const Workload& work) {
   const std::size_t bands = layout.bands.size();
   const std::size_t sample = Reservoir::bytes_needed(layout.type, bands, work.drawn) +
                              work.drawn * work.projected * sizeof(float) +
-                             Points::bytes_needed(work.points, bands) + work.search_bytes;
+                             Points::bytes_needed(work.points, bands) + work.mafia.shared;
   const std::size_t model =
-      work.clusters * ((bands + 8) * kTableCellBytes +
-                       (work.restarts + work.candidates) * bands * sizeof(double)) +
+      work.classes * ((bands + 8) * kTableCellBytes +
+                      (work.restarts + work.candidates) * bands * sizeof(double)) +
       work.covariances * bands * bands * kCovarianceBytes + work.candidates * kCandidateBytes;
   const std::size_t writing = TileAssembler::bytes_needed(
       {layout.size(), TiledRaster::kTile},

@@ -89,7 +89,8 @@ Json to_json(const mafia::Outcome& outcome) {
   using enum mafia::Grid;
   return {{"grid", name_of(outcome.grid, mafia::kGridNames)},
           {"alpha", outcome.grid == kPaper ? Json(outcome.density) : Json()},
-          {"hill_share", outcome.grid == kHills ? Json(outcome.density) : Json()},
+          {"hill_share",
+           outcome.grid == kHills && !outcome.rules.empty() ? Json(outcome.density) : Json()},
           {"work", outcome.work},
           {"met_limit", outcome.met_limit},
           {"redundant", outcome.redundant},

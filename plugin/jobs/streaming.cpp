@@ -28,8 +28,8 @@ Streaming::Streaming(const RasterSource& source, FutureDevice device, RasterRepo
     throw Error(
         fmt::format("the model's centres are beyond what {} can hold", source.layout().name));
   }
-  if (const SampleType type = source.layout().type; report.model.has_rules()) {
-    rules_ = mafia::label_table(report.model.stored_rules(features_.units(), type), type);
+  if (report.model.has_rules()) {
+    rules_ = mafia::label_table(report.model.stored_rules(features_.units()), source.layout().type);
   }
 }
 

@@ -115,13 +115,12 @@ void Training::fit(const Progress& progress) {
                              progress.part(0.1, 0.9));
 
   const RasterLayout& layout = source_.layout();
-  Model model = model_of(options_, report_, features, {layout.bands.begin(), layout.bands.end()},
-                         layout.type);
+  Model model = model_of(options_, report_, features, {layout.bands.begin(), layout.bands.end()});
   model.input_bands = layout.input_bands;
   // By way of the model's own units, so that a saved copy gives the same map to the last tie.
   centers_ = centers_of(model, features);
   if (model.has_rules()) {
-    rules_ = mafia::label_table(model.stored_rules(layout.units(), layout.type), layout.type);
+    rules_ = mafia::label_table(model.stored_rules(layout.units()), layout.type);
   }
   measure_members(model, progress.part(0.9, 1));
   model.number_classes();
@@ -138,8 +137,9 @@ LabeledBlock Training::assign(std::size_t window, bool with_samples) {
 Assigner::Totals Training::finish() {
   Totals totals;
   if (rules_) {
-    for (const ModelClass& entry : report_.model.classes)
+    for (const ModelClass& entry : report_.model.classes) {
       totals.counts.push_back(entry.members.count);
+    }
     return totals;
   }
   const Tally& tally = store().end_pass();

@@ -29,11 +29,12 @@ bool is_far(const Model& model, std::size_t band, const BandUnits& units,
   const double mean = units.to_input(stored.mean(band));
   const Signature& members = nearest_class(model, band, mean);
   const double own = members.mean[band];
-  const double closest = units.to_input(
-      std::clamp(units.to_stored(own), stored.bands[band].min, stored.bands[band].max));
+  const auto [low, high] =
+      std::minmax({units.to_input(stored.bands[band].min), units.to_input(stored.bands[band].max)});
+  const double closest = std::clamp(own, low, high);
   const auto [less, more] = std::minmax({std::abs(mean), std::abs(own)});
-  return more > kFarRatio * less &&
-         std::abs(closest - own) > kFarDeviations * std::sqrt(members.covariance[band][band]);
+  const double variance = members.covariance.empty() ? 0 : members.covariance[band][band];
+  return more > kFarRatio * less && std::abs(closest - own) > kFarDeviations * std::sqrt(variance);
 }
 
 }  // namespace

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
-#include "geocluster/core/mafia/mafia_fit.hpp"
 #include "geocluster/core/pairwise/messages.hpp"
 #include "geocluster/plugin/jobs/classify_options.hpp"
 #include "geocluster/plugin/output/membership_raster.hpp"
 
 namespace geocluster {
 namespace {
+
+/// Rules take about the time of this many centres.
+constexpr std::size_t kCentersLikeRules = 16;
 
 Workload with_labeling(Workload work, const ClassifyOptions& options, const LabelRule& rule,
                        Method method) {
@@ -38,7 +40,7 @@ void add_pairwise_work(const FitPlan& plan, std::size_t bands, Workload& work) {
 
 Workload workload_of(const JobOptions& options, const FitPlan& plan, std::size_t bands) {
   Workload work;
-  work.clusters = work.largest_id = plan.most_clusters;
+  work.clusters = work.classes = work.largest_id = plan.most_clusters;
   const std::size_t likely_iterations = plan.given_centers ? 20 : 3;
   work.passes += plan.on_all ? std::min(plan.on_all->max_iterations, likely_iterations) : 0;
   work.drawn = plan.drawn_size;
@@ -56,8 +58,9 @@ Workload workload_of(const JobOptions& options, const FitPlan& plan, std::size_t
   if (is_pairwise(options.fit.method)) add_pairwise_work(plan, bands, work);
   if (options.fit.method == Method::kMafia) {
     work.restarts = work.restart_samples = work.candidates = 0;
-    work.search_bytes = mafia::least_bytes(options.fit.mafia, bands);
-    work.table_bytes = mafia::more_bytes(options.fit.mafia);
+    work.clusters = kCentersLikeRules;
+    work.mafia = mafia::memory_needs(options.fit.mafia, bands);
+    work.table_bytes = work.mafia.spare;
   }
   return work;
 }
@@ -69,7 +72,9 @@ Workload workload_of(const ClassifyOptions& options, const LabelRule& rule, cons
 
 Workload workload_of(const ClassifyOptions& options, const Model& model) {
   Workload work = with_labeling({}, options, model.rule, model.method);
-  work.clusters = work.covariances = model.classes.size();
+  work.classes = model.classes.size();
+  work.clusters = model.has_rules() ? kCentersLikeRules : work.classes;
+  work.covariances = model.has_rules() ? 0 : work.classes;
   work.largest_id = model.largest_id();
   work.projected = model.preprocessing.projects() ? model.preprocessing.feature_count() : 0;
   return work;

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "geocluster/core/fit_plan.hpp"
+#include "geocluster/core/mafia/limits.hpp"
 #include "geocluster/core/model.hpp"
 
 namespace geocluster {
@@ -12,7 +13,8 @@ struct JobOptions;
 
 /// The size of a job apart from its raster: what its memory and its device are planned by.
 struct Workload {
-  std::size_t clusters = 0;  ///< The most at any time.
+  std::size_t clusters = 0;  ///< The most centres at any time.
+  std::size_t classes = 0;
   std::size_t largest_id = 0;
   std::size_t passes = 1;  ///< Over every pixel, likely.
   std::size_t drawn = 0;   ///< Samples for the fit; 0 if there is no fit.
@@ -26,10 +28,10 @@ struct Workload {
   std::size_t measures = 0;    ///< Float32 rasters to write.
   std::size_t flag_bytes = 0;  ///< Of each pixel's memberships, if they are written.
 
-  std::size_t points = 0;        ///< That a pairwise method is given.
-  std::size_t table_bytes = 0;   ///< The most that affinity propagation or MAFIA could need.
-  std::size_t search_bytes = 0;  ///< What MAFIA needs in any case.
-  double pair_work = 0;          ///< Likely multiply-adds in comparing pairs.
+  std::size_t points = 0;       ///< That a pairwise method is given.
+  std::size_t table_bytes = 0;  ///< The most that affinity propagation or MAFIA could need.
+  mafia::MemoryNeeds mafia;
+  double pair_work = 0;  ///< Likely multiply-adds in comparing pairs.
 };
 
 /// Of the fit alone.

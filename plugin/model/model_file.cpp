@@ -53,9 +53,9 @@ Json classes_to_json(const Model& model) {
                        {"count", entry.members.count},
                        {"fit_order", j + 1},
                        {"center", entry.center},
-                       {"mean", entry.members.mean},
-                       {"covariance", entry.members.covariance}});
-    if (model.has_rules()) classes.back().update(to_json(entry.rule, model.bands));
+                       {"mean", entry.members.mean}});
+    classes.back().update(model.has_rules() ? to_json(entry.rule, model.bands)
+                                            : Json{{"covariance", entry.members.covariance}});
   }
   return classes;
 }
@@ -152,14 +152,18 @@ std::vector<ModelClass> read_classes(const JsonField& field, const Model& model)
         .name = item["name"].text(),
         .color = read_color(item["color"]),
         .center = item["center"].numbers(steps.feature_count()),
-        .members = {item["count"].integer(0, std::uint64_t{1} << 62), item["mean"].numbers(bands),
-                    read_matrix(item["covariance"], bands, bands, 1e210)}};
+        .members = {
+            item["count"].integer(0, std::uint64_t{1} << 62), item["mean"].numbers(bands), {}}};
     for (std::size_t b = 0; b < steps.categorical.size(); ++b) {
       if (steps.categorical[b]) {
         item["center"].items(bands, bands)[b].integer(0, model.bands[b].categories.size() - 1);
       }
     }
-    if (model.has_rules()) entry.rule = read_boxes(item["boxes"], bands);
+    if (model.has_rules()) {
+      entry.rule = read_boxes(item["boxes"], bands);
+    } else {
+      entry.members.covariance = read_matrix(item["covariance"], bands, bands, 1e210);
+    }
     if (!ids.insert(entry.id).second) throw item["id"].wrong("different from every other id");
     in_fit_order.emplace(item["fit_order"].integer(1, kMaxClusters), std::move(entry));
   }
@@ -230,7 +234,8 @@ Model read_model(const std::string& path) {
   Model model;
   model.method = static_cast<Method>(root["method"].choice(kMethodNames));
   model.input_bands = root["input_bands"].integer(1, std::numeric_limits<int>::max());
-  for (const JsonField& band : root["bands"].items(1, kMaxCovarianceBands)) {
+  for (const JsonField& band :
+       root["bands"].items(1, model.has_rules() ? kMaxBands : kMaxCovarianceBands)) {
     model.bands.push_back(read_band(band, model.input_bands));
   }
   model.preprocessing = read_preprocessing(root["preprocessing"], model.bands.size());

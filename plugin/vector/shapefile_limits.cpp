@@ -15,7 +15,6 @@
 namespace geocluster {
 namespace {
 
-constexpr int kWidestField = kShapefileFieldBytes;
 constexpr std::size_t kMostFields = 2046;
 constexpr std::size_t kLargestFile = (std::size_t{1} << 31) - 1;
 
@@ -53,7 +52,9 @@ void widen(OGRFieldDefn& field, const Room& room) {
   const bool keeps_default = field.GetWidth() == 0 &&
                              needed <= (field.GetType() == OFTInteger64 ? 18 : 9) &&
                              (field.GetType() == OFTInteger || field.GetType() == OFTInteger64);
-  if (!keeps_default) field.SetWidth(std::max(needed, std::min(field.GetWidth(), kWidestField)));
+  if (!keeps_default) {
+    field.SetWidth(std::max(needed, std::min(field.GetWidth(), kShapefileFieldBytes)));
+  }
 }
 
 /// The kind of shape: a Shapefile's lines and polygons may have many parts, but not its points.
@@ -102,9 +103,9 @@ class Survey {
     for (OGRFieldDefn& field : fields_) {
       widen(field, *room++);
       row_bytes += static_cast<std::size_t>(field.GetWidth());
-      if (field.GetWidth() <= kWidestField) continue;
+      if (field.GetWidth() <= kShapefileFieldBytes) continue;
       throw refusal(fmt::format("a value of {} takes {} bytes, and a Shapefile allows {}",
-                                field.GetNameRef(), field.GetWidth(), kWidestField));
+                                field.GetNameRef(), field.GetWidth(), kShapefileFieldBytes));
     }
     if (std::max(shape_bytes_, count_ * row_bytes) > kLargestFile) {
       throw refusal("it would pass a Shapefile's limit of 2 GB");

@@ -8,7 +8,7 @@
 namespace geocluster {
 
 inline constexpr std::size_t kShapefileNameBytes = 10;
-inline constexpr std::size_t kShapefileFieldBytes = 254;
+inline constexpr int kShapefileFieldBytes = 254;
 
 /// Widens `fields` until each holds all its values, and returns the type that holds all geometries.
 /// Throws an Error that blames `output` if no Shapefile can.

@@ -64,6 +64,8 @@ TEST(Mafia, UniformNoiseHasNoCluster) {
   };
   for (const auto [type, levels, step] : {Noise{SampleType::kUInt8, 256, 1},
                                           {SampleType::kUInt8, 100, 2.56},
+                                          {SampleType::kUInt8, 180, 1.42},
+                                          {SampleType::kUInt8, 200, 1.28},
                                           {SampleType::kUInt16, 256, 257},
                                           {SampleType::kUInt16, 1999, 1},
                                           {SampleType::kFloat32, 1 << 20, 0x1p-20},
@@ -96,12 +98,45 @@ TEST(Mafia, DefaultsFindPlantedBoxesEvenWhereTheirRangesOverlap) {
   }
 }
 
-TEST(Mafia, AStrayValueOrAConstantBandHidesNoCluster) {
-  const Planted planted({.samples = 5000, .bands = 8, .box_bands = 3});
-  Table rows = planted.rows();
-  rows[7].assign(8, -9999);
-  for (std::vector<double>& row : rows) row.push_back(5);
-  EXPECT_EQ(recover(planted, run_mafia(SampleType::kFloat32, rows)).boxes, 3U);
+TEST(Mafia, StraysFillAndConstantBandsNeitherHideNorMakeClusters) {
+  for (const std::size_t boxes : {0U, 3U}) {
+    const Planted planted({.samples = 5000, .bands = 8, .box_bands = 3, .boxes = boxes});
+    for (const auto& [value, count] :
+         {std::pair(150.0, 1), {108, 1}, {-9999, 1}, {-9999, 100}, {65535, 2000}}) {
+      Table rows = planted.rows();
+      std::fill_n(rows.begin(), count, std::vector(8, value));
+      for (std::vector<double>& row : rows) row.push_back(5);
+      const mafia::Outcome outcome = run_mafia(SampleType::kFloat32, rows);
+      EXPECT_THAT(outcome.rules, SizeIs(boxes)) << value << ' ' << count;
+      EXPECT_EQ(recover(planted, outcome).boxes, boxes) << value << ' ' << count;
+    }
+  }
+}
+
+TEST(Mafia, EachFlatValueIsAClass) {
+  for (const std::vector<std::size_t>& sizes : {std::vector<std::size_t>{3000, 3000},
+                                                {2000, 2000, 2000},
+                                                {9000, 700, 250, 150},
+                                                {19'900, 100}}) {
+    Table rows;
+    std::vector<mafia::Rule> expected;
+    for (const std::size_t size : sizes) {
+      const double value = 10 + 70 * static_cast<double>(expected.size());
+      rows.insert(rows.end(), size, {value});
+      expected.push_back({{{0, value, value + 1}}});
+    }
+    EXPECT_THAT(run_mafia(SampleType::kUInt8, rows).rules,
+                testing::UnorderedElementsAreArray(expected));
+  }
+}
+
+TEST(Mafia, DistinctClassesAreCountedBeyondTheUsualEight) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    const Table rows = blobs(random_integers(12, 10, 20, 235, seed), 12'000, 3, seed);
+    EXPECT_THAT(run_mafia(SampleType::kInt16, rows).rules.size(),
+                testing::AllOf(testing::Ge(12U), testing::Le(14U)))
+        << seed;
+  }
 }
 
 TEST(Mafia, ABoxInSixtyBandsTakesFewPasses) {
@@ -109,6 +144,22 @@ TEST(Mafia, ABoxInSixtyBandsTakesFewPasses) {
   const mafia::Outcome outcome = run_mafia(SampleType::kFloat32, planted.rows());
   EXPECT_EQ(recover(planted, outcome).boxes, 1U);
   EXPECT_LE(outcome.passes, 2U);
+}
+
+TEST(Mafia, ManyNarrowPeaksAreNoNoise) {
+  const Table peaks = make_table(20, 1, [](auto j, auto) { return 12 * static_cast<double>(j); });
+  EXPECT_THAT(run_mafia(SampleType::kInt16, blobs(peaks, 40'000, 2, 1)).rules, SizeIs(20));
+}
+
+TEST(Mafia, TheLimitIsOnTheWorkThatAllSamplesTake) {
+  const Table rows = random_integers(80'000, 6, 0, 999, 1);
+  MafiaOptions options = with_alpha(0.03);
+  options.beta = 1;
+  options.uniform_windows = 100;
+  options.most_work = run_mafia(SampleType::kInt16, rows, options).work;
+  EXPECT_EQ(run_mafia(SampleType::kInt16, rows, options).work, options.most_work);
+  --options.most_work;
+  EXPECT_THROW(run_mafia(SampleType::kInt16, rows, options), Error);
 }
 
 TEST(Mafia, KKeepsTheLargestClustersAndInventsNone) {

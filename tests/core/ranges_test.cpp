@@ -56,8 +56,9 @@ TEST_P(Ranges, HistogramsCountEachSampleInItsBin) {
     for (const auto& row : rows) {
       for (std::size_t b = 0; b < bins.size(); ++b) {
         const double bin = std::floor((row[b] - bins[b].origin) * bins[b].per_unit);
-        if (bin >= 0 && bin < bins[b].count)
+        if (bin >= 0 && bin < bins[b].count) {
           ++expected[b * mafia::kMaxBins + static_cast<std::size_t>(bin)];
+        }
       }
     }
     Counters counts(expected.size());
@@ -132,18 +133,16 @@ TEST_P(Ranges, TheSearchFindsTheTerminalUnitsOfEveryLevel) {
 INSTANTIATE_TEST_SUITE_P(BackEnds, Ranges, testing::ValuesIn(back_ends()), back_end_name);
 
 TEST(Rules, HoldTheSameSamplesInOtherUnits) {
-  const Table rows =
-      make_table(256, 1, [](std::size_t i, std::size_t) { return static_cast<double>(i); });
-  const SampleBuffer samples = to_samples(SampleType::kUInt8, rows);
-  for (const BandUnits units : {BandUnits{1e-4, -0.1}, {2.75e-5, -0.2}, {-0.3, 7}}) {
+  const Table rows = make_table(256, 1, [](auto i, auto) { return static_cast<double>(i); });
+  for (const BandUnits units :
+       {BandUnits{1e-4, -0.1}, {2.75e-5, -0.2}, {0.01, 273.15}, {-0.3, 7}}) {
+    const Table scaled =
+        make_table(256, 1, [&](auto i, auto) { return units.to_input(rows[i][0]); });
     for (int low = 0; low < 250; ++low) {
       const mafia::Rule stored{{{0, 1.0 * low, low + 5.0}}};
-      const mafia::Rule input = to_input(stored, {&units, 1}, SampleType::kUInt8);
-      EXPECT_EQ(
-          members_of(input,
-                     make_table(256, 1, [&](auto i, auto) { return units.to_input(rows[i][0]); })),
-          members_of(stored, rows));
-      EXPECT_EQ(to_stored(input, {&units, 1}, SampleType::kUInt8), stored);
+      const mafia::Rule input = to_input(stored, {&units, 1});
+      EXPECT_EQ(members_of(input, scaled), members_of(stored, rows));
+      EXPECT_EQ(members_of(to_stored(input, {&units, 1}), rows), members_of(stored, rows));
     }
   }
 }

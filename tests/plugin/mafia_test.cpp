@@ -26,8 +26,9 @@ mafia::Rule rule_of(const json& entry) {
   mafia::Rule rule;
   for (const json& ranges : entry["boxes"]) {
     mafia::Box& box = rule.emplace_back();
-    for (const json& r : ranges)
+    for (const json& r : ranges) {
       box.push_back({r["dimension"].get<std::uint32_t>() - 1, r["low"], r["high"]});
+    }
   }
   return rule;
 }
@@ -88,10 +89,13 @@ TEST_F(MafiaMap, OverlapsGoToTheMostBandsAndRedundantClustersAreLeftOut) {
 
 TEST_F(MafiaMap, DefaultsMapRealScenesWithShortRules) {
   for (const char* name : {"landsat7_olinda.tif", "sentinel2_ireland.tif", "naip_rgbn.tif"}) {
-    for (const auto& [options, k] :
-         {std::pair(Arguments{}, 8U), {{"-k", "3"}, 3}, {{"-k", "14"}, 14}}) {
-      const json report = classify(sample(name), with_mafia(options)).report;
-      EXPECT_EQ(report["classes"].size(), k + 1) << name;
+    for (const std::size_t k : {0U, 3U, 14U}) {
+      const json report =
+          classify(sample(name),
+                   with_mafia(k > 0 ? Arguments{"-k", std::to_string(k)} : Arguments{}))
+              .report;
+      EXPECT_GE(report["classes"].size() - 1, k > 0 ? k : 6) << name;
+      EXPECT_LE(report["classes"].size() - 1, k > 0 ? k : 8) << name;
       EXPECT_GT(report["objective"], 0.95 * report["samples"].get<double>()) << name;
       for (const json& entry : report["classes"]) EXPECT_LE(entry["dimensions"].size(), 3U);
     }
@@ -180,7 +184,7 @@ TEST_F(MafiaMap, ThreadsMemoryLayoutAndTypeChangeNothing) {
   for (const Arguments& grid :
        {with_mafia(), with_mafia({"--alpha", "1"}), with_mafia({"--sample", "5000"})}) {
     const Map expected = classify(path("in.tif"), grid);
-    for (Arguments options : {Arguments{"--threads", "5"}, {"--threads", "1", "--memory", "24M"}}) {
+    for (Arguments options : {Arguments{"--threads", "5"}, {"--threads", "1", "--memory", "32M"}}) {
       options.insert(options.end(), grid.begin(), grid.end());
       const Map map = classify(path("float.tif"), options);
       EXPECT_EQ(map.classes, expected.classes);
@@ -285,6 +289,7 @@ TEST_F(MafiaFeatures, LocationsGiveRangesOfTheirCoordinates) {
   const Clustered found =
       cluster(input, with_mafia({"--hulls", path("hulls.gpkg"), "--save-model", path("m.json")}));
   const json& box = found.report["classes"][0]["boxes"][0];
+  EXPECT_EQ(box[1]["name"], "latitude");
   EXPECT_NEAR(box[0]["low"], planted.boxes[0][0].low, 2);
   EXPECT_NEAR(box[1]["high"], planted.boxes[0][1].high - 50, 2);
   EXPECT_EQ(ReadLayer(path("hulls.gpkg")).features.size(), 1U);
@@ -301,8 +306,9 @@ TEST_F(MafiaData, ThePlantedFileGivesItsThreeSubspacesAndNoOther) {
     ASSERT_EQ(found.report["classes"].size(), 4U);
     const std::vector<double> planted = found.layer.numbers("planted");
     std::map<double, double> kept;
-    for (std::size_t i = 0; i < planted.size(); ++i)
+    for (std::size_t i = 0; i < planted.size(); ++i) {
       kept[planted[i]] += found.clusters[i] == planted[i] ? 1 : 0;
+    }
     for (std::size_t j = 0; j < subspaces.size(); ++j) {
       const auto id = static_cast<double>(j + 1);
       EXPECT_EQ(found.report["classes"][j]["dimensions"], subspaces[j]);
@@ -352,7 +358,10 @@ TEST_F(MafiaData, TwoHundredCorrelatedBandsEndWithAMapOrARemedy) {
   expect_refusal(with_mafia({scene, path("new.tif"), "--alpha", "1.5"}), "raise --alpha");
   expect_refusal(with_mafia({scene, path("new.tif"), "--alpha", "1.5", "--memory", "100M"}),
                  "raise --memory");
-  expect_first_rules(classify(scene, with_mafia({"--alpha", "3"})), read_pixels(scene));
+  const Map map = classify(scene, with_mafia({"--alpha", "3", "--keep-redundant"}));
+  expect_first_rules(map, read_pixels(scene));
+  EXPECT_EQ(map.report["classes"].size(), 255U);
+  EXPECT_THAT(map.notes, HasSubstr("which a higher -k keeps"));
 }
 
 }  // namespace

@@ -126,8 +126,9 @@ ClusterMembers members_of(const mafia::Rule& rule, const Table& samples) {
 std::multiset<ClusterMembers> naive_mafia(const Table& samples, const mafia::PaperGrid& grid) {
   const Windows windows = dense_windows(samples, grid);
   mafia::Rule left;
-  for (const Unit& unit : naive_terminal_units(samples, windows))
+  for (const Unit& unit : naive_terminal_units(samples, windows)) {
     left.push_back(box_of(unit, windows));
+  }
   std::multiset<ClusterMembers> clusters;
   while (!left.empty()) {
     mafia::Rule cluster{left.back()};

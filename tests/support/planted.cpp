@@ -55,8 +55,9 @@ Planted::Recovered Planted::recovered(std::span<const mafia::Rule> rules,
   for (std::size_t j = 0; j < boxes.size(); ++j) {
     const auto best = std::ranges::max_element(shared[j]);
     const auto label = static_cast<std::size_t>(best - shared[j].begin());
-    if (label == rules.size() || mafia::bands_of(rules[label]) != mafia::bands_of({boxes[j]}))
+    if (label == rules.size() || mafia::bands_of(rules[label]) != mafia::bands_of({boxes[j]})) {
       continue;
+    }
     ++found.boxes;
     found.members += *best;
   }
