@@ -105,15 +105,14 @@ std::vector<Label> label_by_rules(std::span<const mafia::Rule> rules, const Samp
   return labels;
 }
 
-std::vector<bool> members_of(std::size_t label, std::span<const mafia::Rule> rules,
-                             const SampleView& samples) {
+std::vector<std::uint8_t> members_of(std::size_t label, std::span<const mafia::Rule> rules,
+                                     const SampleView& samples) {
   const bool is_cluster = label < rules.size();
   const std::vector<Label> labels =
       label_by_rules(is_cluster ? rules.subspan(label, 1) : rules, samples);
-  std::vector<bool> is_member(labels.size());
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    is_member[i] = labels[i] == (is_cluster ? 0 : label);
-  }
+  std::vector<std::uint8_t> is_member(labels.size());
+  const auto wanted = static_cast<Label>(is_cluster ? 0 : label);
+  std::ranges::transform(labels, is_member.begin(), [wanted](Label own) { return own == wanted; });
   return is_member;
 }
 

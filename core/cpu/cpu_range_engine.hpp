@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -12,8 +13,8 @@ mafia::RangeEngine& range_engine();
 /// See mafia::label_table().
 std::vector<Label> label_by_rules(std::span<const mafia::Rule> rules, const SampleView& samples);
 
-/// Whether the rule of that `label` holds each sample, or for rules.size(), whether none does.
-std::vector<bool> members_of(std::size_t label, std::span<const mafia::Rule> rules,
-                             const SampleView& samples);
+/// 1 for each sample that the rule of that `label` holds, or for rules.size(), that none does.
+std::vector<std::uint8_t> members_of(std::size_t label, std::span<const mafia::Rule> rules,
+                                     const SampleView& samples);
 
 }  // namespace geocluster::cpu

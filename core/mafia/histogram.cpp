@@ -37,7 +37,8 @@ void drop_fill(std::vector<double>& sorted) {
   const auto end = std::ranges::lower_bound(sorted, sorted.back());
   if (end - first < 2) return;
   const auto is_fill = [](double value, double nearest, double farthest) {
-    return std::abs(value) >= 999 && std::abs(value - nearest) > 4 * std::abs(farthest - nearest);
+    return (value <= -999 || value >= 9999) &&
+           std::abs(value - nearest) > 4 * std::abs(farthest - nearest);
   };
   const bool is_low = is_fill(sorted.front(), *first, *(end - 1));
   const bool is_high = is_fill(sorted.back(), *(end - 1), *first);

@@ -122,11 +122,12 @@ void label_by_rules(const FeaturesOptions& options, const FeatureSamples& sample
   device.get()->range_engine().label({values}, mafia::label_table(rules, values.type),
                                      found.labels);
   if (options.model.empty()) {
-    measure_members(samples, found.labels, options.needs_covariances(), model);
+    measure_members(samples, found.labels, false, model);
   }
   found.places = places_of(model, samples, found);
   for (std::size_t j = 0; !options.memberships.empty() && j < model.classes.size(); ++j) {
-    found.members.push_back(cpu::members_of(j, rules, values));
+    const std::vector<std::uint8_t> is_member = cpu::members_of(j, rules, values);
+    found.members.emplace_back(is_member.begin(), is_member.end());
   }
 }
 

@@ -38,11 +38,12 @@ std::vector<std::byte> MembershipRaster::paint(const Window& window,
   const std::size_t pixel_bytes = divide_up(order_.size(), 8);
   std::vector<std::byte> pixels(window.size.pixels() * pixel_bytes);
   for (std::size_t band = 0; band < order_.size(); ++band) {
-    const std::vector<bool> is_member = cpu::members_of(order_[band], rules_, block.samples.view());
+    const std::vector<std::uint8_t> is_member =
+        cpu::members_of(order_[band], rules_, block.samples.view());
     for_each_run(window, width_, block.indices, [&](auto pixel, auto sample, auto count) {
       for (std::size_t i = 0; i < count; ++i) {
-        pixels[(pixel + i) * pixel_bytes + band / 8] |=
-            (is_member[sample + i] ? std::byte{1} : std::byte{0}) << band % 8;
+        pixels[(pixel + i) * pixel_bytes + band / 8] |= std::byte{is_member[sample + i]}
+                                                        << band % 8;
       }
     });
   }
