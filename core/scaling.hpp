@@ -16,6 +16,7 @@ struct BandUnits {
   double scale = 1;
   double offset = 0;
 
+  bool changes_values() const { return scale != 1 || offset != 0; }
   double to_input(double stored) const { return stored * scale + offset; }
   double to_stored(double input) const { return (input - offset) / scale; }
 };

@@ -52,7 +52,7 @@ std::pair<double, double> without_strays(const std::vector<double>& sorted,
   const double widest = (sorted.rbegin()[tail] - sorted.begin()[tail]) / 8;
   if (widest == 0) return {all.min, all.max};
   const auto is_gap = [&](double a, double b) { return std::abs(a - b) > widest; };
-  const auto outermost = [&](auto from, auto end, double extreme) {
+  const auto outermost = [&](const auto& from, const auto& end, double extreme) {
     const auto last = std::min(std::adjacent_find(from, end, is_gap), end - 1);
     return is_gap(*last, extreme) ? *last : extreme;
   };

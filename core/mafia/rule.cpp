@@ -29,11 +29,13 @@ Rule to_input(Rule stored, std::span<const BandUnits> units) {
 Rule to_stored(Rule input, std::span<const BandUnits> units) {
   for (Range& range : input | std::views::join) {
     const BandUnits& own = units[range.band];
+    if (!own.changes_values()) continue;
     const auto convert = [&](double edge) {
       // An edge that is a whole number must not slip past it by rounding.
       const double error = 0x1p-49 * (std::abs(edge) + std::abs(own.offset)) / std::abs(own.scale);
       const double stored = own.to_stored(edge);
-      return std::abs(stored - std::round(stored)) < error ? std::round(stored) : stored;
+      return std::abs(stored - std::round(stored)) < std::min(error, 1e-6) ? std::round(stored)
+                                                                           : stored;
     };
     range = {range.band, convert(range.low), convert(range.high)};
     if (own.scale < 0) {

@@ -130,8 +130,8 @@ void Training::fit(const Progress& progress) {
 }
 
 LabeledBlock Training::assign(std::size_t window, bool with_samples) {
-  return rules_ ? store().labels(window, *rules_, with_samples)
-                : store().labels(window, with_samples);
+  SampleStore& kept = store();
+  return rules_ ? kept.labels(window, *rules_, with_samples) : kept.labels(window, with_samples);
 }
 
 Assigner::Totals Training::finish() {

@@ -110,7 +110,10 @@ void color_clusters(Model& model, const std::optional<TrueColor>& image) {
 }  // namespace
 
 void color_classes(Model& model, const std::optional<TrueColor>& image) {
-  if (!model.has_rules()) return color_clusters(model, image);
+  if (!model.has_rules()) {
+    color_clusters(model, image);
+    return;
+  }
   ModelClass unclustered = std::move(model.classes.back());
   model.classes.pop_back();
   color_clusters(model, image);

@@ -22,7 +22,7 @@ std::string title_of(const ModelBand& band, const std::vector<ModelBand>& bands)
 std::string to_text(const mafia::Range& range, const std::vector<ModelBand>& bands) {
   const ModelBand& band = bands[range.band];
   // A scale leaves noise in the last digits.
-  const int digits = band.units.scale == 1 && band.units.offset == 0 ? 15 : 10;
+  const int digits = band.units.changes_values() ? 10 : 15;
   return fmt::format("{0:.{3}g} <= {1} < {2:.{3}g}", range.low + 0.0, title_of(band, bands),
                      range.high + 0.0, digits);
 }

@@ -147,6 +147,11 @@ TEST(Rules, HoldTheSameSamplesInOtherUnits) {
   }
 }
 
+TEST(Rules, LargeEdgesKeepTheirFractions) {
+  const mafia::Rule rule{{{0, 1e9 + 5e-7, 1e15 + 0.25}}};
+  EXPECT_EQ(to_stored(rule, std::array{BandUnits{}}), rule);
+}
+
 TEST(Rules, AnEdgeThatTheTypeCannotHoldStaysExact) {
   const SampleBuffer samples =
       to_samples(SampleType::kFloat32, {{0.7F}, {0.3F}, {3e38F}, {-3e38F}});
