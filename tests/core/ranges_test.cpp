@@ -91,6 +91,31 @@ TEST_P(Ranges, CountsAreThoseOfAScan) {
   });
 }
 
+TEST_P(Ranges, CountsOfSeveralBatchesKeepTheirPlaces) {
+  const Table rows = random_clouds(SampleType::kUInt8, 70, 3, 1);
+  const SampleBuffer samples = to_samples(SampleType::kUInt8, rows);
+  const mafia::Box ranges = random_ranges(rows, 30, Random(2));
+  mafia::RangeTable table;
+  for (const mafia::Range& range : ranges) table.ranges.emplace_back(range, SampleType::kUInt8);
+  std::vector<std::uint64_t> expected;
+  std::vector<std::uint64_t> wholes;
+  const auto scan = [&](const mafia::Box& box) { return members_of({box}, rows).second.size(); };
+  for (std::uint64_t g = 0; g < mafia::kCountsAtOnce + 5; ++g) {
+    const auto head = static_cast<std::uint32_t>(Random(3).bits(g) % ranges.size());
+    const auto tail = static_cast<std::uint32_t>(Random(4).bits(g) % ranges.size());
+    table.add(mafia::Unit{head}, mafia::Unit{tail});
+    wholes.push_back(scan({ranges[head], ranges[tail]}));
+    expected.push_back(scan({ranges[head]}));
+    expected.push_back(wholes.back());
+  }
+  expected.insert(expected.end(), wholes.begin(), wholes.end());
+
+  Counters counts(table.count_size());
+  const FutureDevice own = device();
+  own.get()->range_engine().count({samples.view()}, table, counts);
+  EXPECT_TRUE(std::equal(counts.begin(), counts.end(), expected.begin(), expected.end()));
+}
+
 TEST_P(Ranges, TheFirstRuleThatHoldsGivesTheLabel) {
   for_each_block([](const Table& rows, const PlacedSamples& samples, mafia::RangeEngine& engine) {
     const auto box = [&](std::size_t size, unsigned seed) {
