@@ -18,6 +18,10 @@ constexpr std::array kTypes{SampleType::kUInt8, SampleType::kInt16, SampleType::
 constexpr std::array<std::size_t, 4> kCounts{1, 65, 16'384, 140'001};
 using Counters = std::vector<std::atomic<std::uint64_t>>;
 
+std::vector<std::uint64_t> values_of(const Counters& counts) {
+  return {counts.begin(), counts.end()};
+}
+
 /// Each ends at the values of two samples, so that the edges are tested.
 mafia::Box random_ranges(const Table& rows, std::size_t count, Random random) {
   mafia::Box ranges;
@@ -63,7 +67,7 @@ TEST_P(Ranges, HistogramsCountEachSampleInItsBin) {
     }
     Counters counts(expected.size());
     engine.add_histograms(samples, bins, counts);
-    EXPECT_TRUE(std::equal(counts.begin(), counts.end(), expected.begin()));
+    EXPECT_EQ(values_of(counts), expected);
   });
 }
 
@@ -84,7 +88,7 @@ TEST_P(Ranges, CountsAreThoseOfAScan) {
       for (const std::uint32_t r : unit) box.push_back(ranges[r]);
       return members_of({box}, rows).second.size();
     };
-    EXPECT_THAT(std::vector<std::uint64_t>(counts.begin(), counts.end()),
+    EXPECT_THAT(values_of(counts),
                 testing::ElementsAre(scan({0}), scan({0, 1}), scan({0, 2}), scan({0, 1499}),
                                      scan({3, 4, 8}), 0, 0, scan({6, 9}), 0, scan({6, 9, 12}),
                                      scan({0, 1, 2, 1499}), scan({3, 4, 8}), scan({6, 9, 12})));
@@ -113,7 +117,7 @@ TEST_P(Ranges, CountsOfSeveralBatchesKeepTheirPlaces) {
   Counters counts(table.count_size());
   const FutureDevice own = device();
   own.get()->range_engine().count({samples.view()}, table, counts);
-  EXPECT_TRUE(std::equal(counts.begin(), counts.end(), expected.begin(), expected.end()));
+  EXPECT_EQ(values_of(counts), expected);
 }
 
 TEST_P(Ranges, TheFirstRuleThatHoldsGivesTheLabel) {
