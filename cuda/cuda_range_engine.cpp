@@ -101,16 +101,14 @@ class CudaRangeEngine final : public mafia::RangeEngine {
   /// `launch` gets counts of 0 in GPU memory. No block has 2^32 samples.
   template <typename Launch>
   void add_measured(Counts total, const Launch& launch) {
-    const std::size_t bytes = total.size() * sizeof(std::uint32_t);
-    const DeviceBuffer memory(bytes);
-    check(cudaMemsetAsync(memory.as<void>(), 0, bytes, cudaStreamPerThread), "clearing memory");
+    std::vector<std::uint32_t> own(total.size());
+    const auto bytes = std::as_writable_bytes(std::span(own));
+    const DeviceBuffer memory(bytes.size());
+    check(cudaMemsetAsync(memory.as<void>(), 0, bytes.size(), cudaStreamPerThread),
+          "clearing memory");
     launch(memory.as<std::uint32_t>());
-    for (std::size_t first = 0; first < total.size(); first += mafia::kCountsAtOnce) {
-      std::vector<std::uint32_t> own(std::min(mafia::kCountsAtOnce, total.size() - first));
-      transfer_.download(memory.as<std::uint32_t>() + first,
-                         std::as_writable_bytes(std::span(own)));
-      mafia::add_counts(own, total.subspan(first));
-    }
+    transfer_.download(memory.as<void>(), bytes);
+    mafia::add_counts(own, total);
   }
 
   Transfer& transfer_;

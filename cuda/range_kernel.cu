@@ -52,8 +52,8 @@ __global__ void mark_kernel(const T* values, std::size_t stride, const Bitmaps b
   const auto least = static_cast<T>(bounds.least);
   const auto most = static_cast<T>(bounds.most);
   const T* band = values + bounds.band * stride;
-  const std::size_t first =
-      blockIdx.y * kTileSamples + std::size_t{threadIdx.x - lane()} * kWarp + lane();
+  // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): it is within one tile.
+  const std::size_t first = blockIdx.y * kTileSamples + (threadIdx.x - lane()) * kWarp + lane();
   std::uint32_t own = 0;
 #pragma unroll
   for (int word = 0; word < kWarp; ++word) {

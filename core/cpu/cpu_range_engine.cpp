@@ -35,17 +35,6 @@ void for_each_task(const SampleView& samples, std::size_t parts, const Task& tas
                 [&](std::size_t i) { task(i / parts * kTaskSamples, i % parts); });
 }
 
-std::vector<std::span<const mafia::Group>> in_batches(std::span<const mafia::Group> groups) {
-  std::vector<std::span<const mafia::Group>> batches;
-  while (!groups.empty()) {
-    const auto last = std::ranges::lower_bound(groups, groups.front().head + mafia::kCountsAtOnce,
-                                               {}, &mafia::Group::head);
-    batches.emplace_back(groups.begin(), last);
-    groups = {last, groups.end()};
-  }
-  return batches;
-}
-
 class CpuRangeEngine final : public mafia::RangeEngine {
  public:
   void add_histograms(const PlacedSamples& samples, std::span<const mafia::Bins> bins,
@@ -60,23 +49,17 @@ class CpuRangeEngine final : public mafia::RangeEngine {
   }
 
   void count(const PlacedSamples& samples, const RangeTable& table, Counts counts) override {
-    const std::vector<std::span<const mafia::Group>> batches = in_batches(table.groups);
-    for_each_task(samples.host, batches.size(), [&](std::size_t first, std::size_t batch) {
-      const std::span<const mafia::Group> groups = batches[batch];
-      const std::size_t start = groups.front().head;
-      std::vector<std::uint32_t> of_members(groups.back().end - start);
-      std::vector<std::uint32_t> wholes(groups.size());
+    for_each_task(samples.host, 1, [&](std::size_t first, std::size_t) {
+      std::vector<std::uint32_t> own(counts.size());
       for_each_tile(samples.host.slice(first, kTaskSamples), table,
                     [&](std::size_t, std::span<const Bitmap> bitmaps) {
-                      for (std::size_t g = 0; g < groups.size(); ++g) {
-                        wholes[g] +=
-                            count_group(bitmaps, table, groups[g],
-                                        std::span(of_members).subspan(groups[g].head - start));
+                      std::size_t whole = table.members.size();
+                      for (const mafia::Group& group : table.groups) {
+                        own[whole++] +=
+                            count_group(bitmaps, table, group, std::span(own).subspan(group.head));
                       }
                     });
-      mafia::add_counts(of_members, counts.subspan(start));
-      mafia::add_counts(
-          wholes, counts.last(static_cast<std::size_t>(&table.groups.back() - groups.data()) + 1));
+      mafia::add_counts(own, counts);
     });
   }
 

@@ -15,10 +15,16 @@ struct Family {
   Unit tail{};
 };
 
+/// Some of the candidates of one pass.
+struct Batch {
+  RangeTable table;
+  std::vector<std::atomic<std::uint64_t>> counts{};
+};
+
 class Search {
  public:
   Search(SampleType type, const Windows& windows) : windows_(windows), found_(windows.size()) {
-    for (const Window& window : windows) table_.ranges.emplace_back(window.range, type);
+    for (const Window& window : windows) ranges_.emplace_back(window.range, type);
   }
 
   DenseUnits run(SampleStore& store, std::uint64_t most_work, const Progress& progress) && {
@@ -33,9 +39,9 @@ class Search {
       for (const Family& family : families) result.work += work_of(family);
       result.is_complete = result.work <= most_work;
       if (!result.is_complete) return result;
-      join(families);
-      if (table_.groups.empty()) break;
-      families = count_candidates(store, progress.part(0, 0));
+      std::vector<Batch> batches = join(families);
+      if (batches.empty()) break;
+      families = count_candidates(batches, store, progress.part(0, 0));
     }
     result.terminal = std::move(found_).take_maximal();
     return result;
@@ -49,26 +55,29 @@ class Search {
   }
 
   /// The next pass has each head with one more window, unless a unit that was found covers it.
-  void join(const std::vector<Family>& families) {
+  std::vector<Batch> join(const std::vector<Family>& families) {
     for (const Family& family : families) {
       if (family.tail.empty() && !family.head.empty()) found_.insert(family.head);
     }
     std::vector<std::vector<Unit>> joined(families.size());
     parallel_each(families.size(), [&](std::size_t f) { joined[f] = open_members(families[f]); });
 
-    table_.groups.clear();
-    table_.members.clear();
+    std::vector<Batch> batches;
     for (std::size_t f = 0; f < families.size(); ++f) {
       const std::size_t head = families[f].head.size() + 1;
       for (Unit& whole : joined[f]) {
         // Only a single window has not been counted yet.
         if (whole.size() == head && head > 1) {
           found_.insert(std::move(whole));
-        } else {
-          table_.add(std::span(whole).first(head), std::span(whole).subspan(head));
+          continue;
         }
+        if (batches.empty() || batches.back().table.count_size() >= kCountsAtOnce) {
+          batches.push_back({{ranges_}});
+        }
+        batches.back().table.add(std::span(whole).first(head), std::span(whole).subspan(head));
       }
     }
+    return batches;
   }
 
   /// For each window of the tail: the head, that window, and the later ones of other bands.
@@ -85,13 +94,24 @@ class Search {
     return members;
   }
 
-  std::vector<Family> count_candidates(SampleStore& store, const Progress& progress) const {
-    std::vector<std::atomic<std::uint64_t>> counts(table_.count_size());
-    store.measure([&](RangeEngine& engine,
-                      const PlacedSamples& block) { engine.count(block, table_, counts); },
-                  progress);
-    std::vector<Family> families(table_.groups.size());
-    parallel_each(families.size(), [&](std::size_t g) { families[g] = keep_dense(g, counts); });
+  std::vector<Family> count_candidates(std::span<Batch> batches, SampleStore& store,
+                                       const Progress& progress) const {
+    for (auto& [table, counts] : batches) counts = decltype(counts)(table.count_size());
+    store.measure(
+        [&](RangeEngine& engine, const PlacedSamples& block) {
+          parallel_each(batches.size(), [&](std::size_t b) {
+            engine.count(block, batches[b].table, batches[b].counts);
+          });
+        },
+        progress);
+
+    std::vector<Family> families;
+    for (const Batch& batch : batches) {
+      const std::size_t first = families.size();
+      families.resize(first + batch.table.groups.size());
+      parallel_each(batch.table.groups.size(),
+                    [&](std::size_t g) { families[first + g] = keep_dense(batch, g); });
+    }
     return families;
   }
 
@@ -101,21 +121,22 @@ class Search {
     return largest;
   }
 
-  Family keep_dense(std::size_t index, Counts counts) const {
+  Family keep_dense(const Batch& batch, std::size_t index) const {
+    const auto& [table, counts] = batch;
     const auto count_at = [&](std::size_t place) { return static_cast<double>(counts[place]); };
-    const Group& group = table_.groups[index];
-    const auto whole = std::span(table_.members).subspan(group.head, group.end - group.head);
-    if (count_at(table_.members.size() + index) >= threshold_of(whole)) {
+    const Group& group = table.groups[index];
+    const auto whole = std::span(table.members).subspan(group.head, group.end - group.head);
+    if (count_at(table.members.size() + index) >= threshold_of(whole)) {
       return {{whole.begin(), whole.end()}};
     }
-    const auto head = table_.head(group);
+    const auto head = table.head(group);
     const double threshold = threshold_of(head);
     if (count_at(group.head) < threshold) return {};
 
     Family family{{head.begin(), head.end()}};
     std::vector<std::pair<double, std::uint32_t>> dense;
     for (std::uint32_t m = group.tail; m < group.end; ++m) {
-      const std::uint32_t w = table_.members[m];
+      const std::uint32_t w = table.members[m];
       if (counts[m] == counts[group.head] && windows_[w].threshold <= threshold) {
         family.head.push_back(w);  // It costs nothing, so every terminal unit here has it.
       } else if (count_at(m) >= std::max(threshold, windows_[w].threshold)) {
@@ -129,7 +150,7 @@ class Search {
   }
 
   const Windows& windows_;
-  RangeTable table_;  ///< The candidates of the next pass.
+  std::vector<Bounds> ranges_;
   UnitSet found_;
 };
 

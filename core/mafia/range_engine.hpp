@@ -21,7 +21,7 @@ namespace mafia {
 /// Many threads add to them at once.
 using Counts = std::span<std::atomic<std::uint64_t>>;
 
-/// About as many as one thread gathers before it adds them.
+/// About the most that the search asks of one call, which gathers its own before it adds them.
 inline constexpr std::size_t kCountsAtOnce = std::size_t{1} << 17;
 
 inline void add_counts(std::span<const std::uint32_t> more, Counts total) {

@@ -95,31 +95,6 @@ TEST_P(Ranges, CountsAreThoseOfAScan) {
   });
 }
 
-TEST_P(Ranges, CountsOfSeveralBatchesKeepTheirPlaces) {
-  const Table rows = random_clouds(SampleType::kUInt8, 70, 3, 1);
-  const SampleBuffer samples = to_samples(SampleType::kUInt8, rows);
-  const mafia::Box ranges = random_ranges(rows, 30, Random(2));
-  mafia::RangeTable table;
-  for (const mafia::Range& range : ranges) table.ranges.emplace_back(range, SampleType::kUInt8);
-  std::vector<std::uint64_t> expected;
-  std::vector<std::uint64_t> wholes;
-  const auto scan = [&](const mafia::Box& box) { return members_of({box}, rows).second.size(); };
-  for (std::uint64_t g = 0; g < mafia::kCountsAtOnce + 5; ++g) {
-    const auto head = static_cast<std::uint32_t>(Random(3).bits(g) % ranges.size());
-    const auto tail = static_cast<std::uint32_t>(Random(4).bits(g) % ranges.size());
-    table.add(mafia::Unit{head}, mafia::Unit{tail});
-    wholes.push_back(scan({ranges[head], ranges[tail]}));
-    expected.push_back(scan({ranges[head]}));
-    expected.push_back(wholes.back());
-  }
-  expected.insert(expected.end(), wholes.begin(), wholes.end());
-
-  Counters counts(table.count_size());
-  const FutureDevice own = device();
-  own.get()->range_engine().count({samples.view()}, table, counts);
-  EXPECT_EQ(values_of(counts), expected);
-}
-
 TEST_P(Ranges, TheFirstRuleThatHoldsGivesTheLabel) {
   for_each_block([](const Table& rows, const PlacedSamples& samples, mafia::RangeEngine& engine) {
     const auto box = [&](std::size_t size, unsigned seed) {
@@ -157,6 +132,24 @@ TEST_P(Ranges, TheSearchFindsTheTerminalUnitsOfEveryLevel) {
     ASSERT_THAT(found.terminal, testing::ElementsAreArray(naive_terminal_units(rows, windows)))
         << seed;
   }
+}
+
+TEST_P(Ranges, TheSearchCountsMoreCandidatesThanOneBatchHolds) {
+  constexpr std::uint32_t kBands = 20;
+  constexpr std::uint32_t kLevels = 30;
+  static_assert(std::size_t{kBands} * (kBands - 1) / 2 * kLevels * kLevels > mafia::kCountsAtOnce);
+  const Table rows = make_table(300, kBands, [](std::size_t i, std::size_t b) {
+    return static_cast<double>(Random(b).bits(i) % kLevels);
+  });
+  mafia::Windows windows;
+  for (std::uint32_t w = 0; w < kBands * kLevels; ++w) {
+    const double level = w % kLevels;
+    windows.push_back({{w / kLevels, level, level + 1}, 4});
+  }
+  const TableSource source(SampleType::kUInt8, rows, 150);
+  SampleStore store(source, device(), 0);
+  EXPECT_THAT(find_dense_units(store, SampleType::kUInt8, windows, 1'000'000).terminal,
+              testing::ElementsAreArray(naive_terminal_units(rows, windows)));
 }
 
 INSTANTIATE_TEST_SUITE_P(BackEnds, Ranges, testing::ValuesIn(back_ends()), back_end_name);
