@@ -17,6 +17,7 @@ geocluster_add_part(plugin
   gdal/errors.cpp
   gdal/geometry.cpp
   gdal/grid.cpp
+  gdal/pixel_areas.cpp
   gdal/sources.cpp
   gdal/text_file.cpp
   gdal/tiling.cpp
@@ -30,6 +31,7 @@ geocluster_add_part(plugin
   input/centers_csv.cpp
   input/fill.cpp
   input/grid_options.cpp
+  input/image.cpp
   input/input_files.cpp
   input/landsat.cpp
   input/layer.cpp
@@ -37,7 +39,7 @@ geocluster_add_part(plugin
   input/map_grid.cpp
   input/netcdf_size.cpp
   input/overlap.cpp
-  input/piece_cache.cpp
+  input/patch.cpp
   input/placement.cpp
   input/raster_layout.cpp
   input/raster_options.cpp
@@ -82,6 +84,7 @@ geocluster_add_part(plugin
   model/rules.cpp
   output/class_areas.cpp
   output/legend.cpp
+  output/map_legend.cpp
   output/membership_raster.cpp
   output/raster_format.cpp
   output/read_back.cpp
@@ -89,6 +92,12 @@ geocluster_add_part(plugin
   output/staged_output.cpp
   output/tile_assembler.cpp
   output/tiled_raster.cpp
+  regions/class_map.cpp
+  regions/majority.cpp
+  regions/moments.cpp
+  regions/runs.cpp
+  regions/sieve.cpp
+  regions/strips.cpp
   vector/clean_csv.cpp
   vector/column_kind.cpp
   vector/csv_rows.cpp

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 #include <utility>
 
 #include "geocluster/core/cpu/range_kernel.hpp"
+#include "geocluster/core/disjoint_sets.hpp"
 #include "geocluster/core/parallel.hpp"
 
 namespace geocluster::mafia {
@@ -88,26 +88,21 @@ void keep_largest(std::size_t most, std::vector<Candidate>& candidates) {
 }  // namespace
 
 std::vector<Cluster> connect(const std::vector<Unit>& units, const Windows& windows) {
-  std::vector<std::size_t> parents(units.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto root = [&](std::size_t i) {
-    while (parents[i] != i) i = parents[i] = parents[parents[i]];
-    return i;
-  };
-  for (std::size_t i = 0; i < units.size(); ++i) {
+  DisjointSets sets(units.size());
+  for (std::uint32_t i = 0; i < units.size(); ++i) {
     Unit neighbor = units[i];
     for (std::uint32_t& w : neighbor) {
       if (!windows[w].touches_next) continue;
       ++w;
       if (const auto found = std::ranges::equal_range(units, neighbor); !found.empty()) {
-        parents[root(static_cast<std::size_t>(found.begin() - units.begin()))] = root(i);
+        sets.join(static_cast<std::uint32_t>(found.begin() - units.begin()), i);
       }
       --w;
     }
   }
-  std::vector<Cluster> clusters(units.size());
-  for (std::size_t i = 0; i < units.size(); ++i) clusters[root(i)].push_back(units[i]);
-  std::erase(clusters, Cluster());
+  const DisjointSets::Numbering joined = std::move(sets).number();
+  std::vector<Cluster> clusters(joined.count);
+  for (std::size_t i = 0; i < units.size(); ++i) clusters[joined.sets[i]].push_back(units[i]);
   return clusters;
 }
 

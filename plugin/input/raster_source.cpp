@@ -47,7 +47,7 @@ class RasterSource::Assembly {
     std::size_t layer = 0;
     Lookup lookup;
     Piece own{};
-    std::vector<std::shared_ptr<SharedPiece>> shared{};
+    std::vector<std::shared_ptr<Shared<Piece>>> shared{};
   };
 
   bool all_pixels_have(std::uint8_t bits) const {
@@ -87,8 +87,8 @@ class RasterSource::Assembly {
       if (!layer.chunks) continue;
       for (const std::size_t chunk : layer.chunks->covering(need.lookup.reach)) {
         const Window part = (*layer.chunks)[chunk];
-        const auto piece =
-            source_.cache_.find(need.layer, chunk, part.size.pixels() * layout_.piece_bytes(layer));
+        const auto piece = source_.cache_.find({need.layer, chunk},
+                                               part.size.pixels() * layout_.piece_bytes(layer));
         need.shared.push_back(piece);
         tasks.emplace_back([this, &need, part, piece] {
           piece->read_unless_begun([&] { return source_.read_piece(need.layer, part); });

@@ -9,6 +9,7 @@
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/input/centers_csv.hpp"
+#include "geocluster/plugin/input/raster_source.hpp"
 #include "geocluster/plugin/jobs/job_steps.hpp"
 #include "geocluster/plugin/jobs/labeling.hpp"
 #include "geocluster/plugin/jobs/memory_plan.hpp"
@@ -49,7 +50,7 @@ LabelTargets targets_of(const ClassifyOptions& options, const JobOutputs& output
     return name.empty() ? std::nullopt : std::optional(RasterTarget{outputs[name].file(), name});
   };
   const StagedOutput& map = outputs[options.output];
-  return {{native ? map.file() : map.scratch_file(), options.output},
+  return {{native ? map.file() : map.scratch_file("classes.tif"), options.output},
           target(options.distance),
           target(options.confidence),
           target(options.memberships)};

@@ -1,8 +1,6 @@
 #include "geocluster/plugin/jobs/labeling.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,10 +9,12 @@
 #include <utility>
 
 #include "geocluster/core/labeler.hpp"
+#include "geocluster/core/stream.hpp"
 #include "geocluster/plugin/jobs/stopwatch.hpp"
 #include "geocluster/plugin/output/class_areas.hpp"
 #include "geocluster/plugin/output/membership_raster.hpp"
 #include "geocluster/plugin/output/painting.hpp"
+#include "geocluster/plugin/regions/class_map.hpp"
 
 namespace geocluster {
 namespace {
@@ -37,24 +37,24 @@ class Outputs {
         labeler_(labeler),
         sums_lengths_(!report.model.sums_squares()),
         id_type_(class_type(report.model.largest_id())),
-        map_(targets.map.file, targets.map.name, layout_.grid, id_type_, "class", report.notes),
-        areas_(map_.dataset(), labeler.rejected() + 1U),
+        map_(targets.map, layout_.grid, {to_gdal(id_type_), 0, kClassBand}, report.notes,
+             report.map_legend()),
+        areas_(layout_.grid.own(), labeler.rejected() + 1U),
         counts_(std::vector<std::uint64_t>(labeler.rejected() + 1U)) {
     for (const ModelClass& entry : report.model.classes) ids_.push_back(entry.id);
     ids_.push_back(0);
-    map_.change_band([&](GDALRasterBand& band) { return set_colors(band, report.classes); });
     const auto add = [&](const auto& target, const char* description, Measure measure) {
       if (!target) return;
       measures_.push_back(std::move(measure));
-      rasters_.emplace_back(target->file, target->name, layout_.grid, SampleType::kFloat32,
-                            description, report.notes);
+      rasters_.emplace_back(*target, layout_.grid, BandFormat{GDT_Float32, NAN, description},
+                            report.notes);
     };
     add(targets.distance, "distance",
         [&](double squared, Label) { return labeler.distance(squared); });
     add(targets.confidence, "confidence",
         [&](double squared, Label label) { return labeler.confidence(squared, label); });
     if (const auto& target = targets.memberships) {
-      memberships_.emplace(target->file, target->name, layout_.grid, report.model,
+      memberships_.emplace(*target, layout_.grid, report.model,
                            report.model.stored_rules(layout_.units()), report.notes);
     }
   }
@@ -122,13 +122,7 @@ class Outputs {
       entry.count = labeler_.keeps_nearest() ? nearest[entry.cluster] : count(entry.cluster);
       entry.area = areas_.square_meters(entry.cluster, entry.count);
     }
-    std::vector<int> numbers(layout_.bands.size());
-    std::ranges::transform(layout_.bands, numbers.begin(), &FeatureBand::number);
-    map_.change_band([&](GDALRasterBand& band) {
-      return std::max(set_category_names(band, report.classes),
-                      set_attribute_table(band, report.classes, numbers));
-    });
-    map_.close();
+    map_.close(report.map_legend());
     for (TiledRaster& raster : rasters_) raster.close();
     if (memberships_) memberships_->raster().close();
   }
@@ -163,11 +157,6 @@ void label_raster(Assigner& assigner, const LabelTargets& targets, RasterReport&
   Outputs outputs(targets, labeler, report);
 
   const std::size_t windows = report.input.tiling.count();
-  std::size_t next = 0;
-  const auto count_off = [&](tbb::flow_control& control) {
-    if (next == windows) control.stop();
-    return next++;
-  };
   const auto label = [&](std::size_t index) {
     return outputs.paint_window(index, assigner.assign(index, outputs.needs_samples()));
   };
@@ -175,11 +164,7 @@ void label_raster(Assigner& assigner, const LabelTargets& targets, RasterReport&
     outputs.write(painted);
     progress.report(static_cast<double>(painted.index + 1) / static_cast<double>(windows));
   };
-  using enum tbb::filter_mode;
-  tbb::parallel_pipeline(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-                         tbb::make_filter<void, std::size_t>(serial_in_order, count_off) &
-                             tbb::make_filter<std::size_t, Outputs::Painted>(parallel, label) &
-                             tbb::make_filter<Outputs::Painted, void>(serial_in_order, write));
+  stream_each(windows, label, write);
 
   const Assigner::Totals totals = assigner.finish();
   report.distance_sum = totals.squared_error * features.distance_unit();

@@ -1,19 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
-#include <string>
 
 #include "geocluster/plugin/jobs/assigner.hpp"
 #include "geocluster/plugin/jobs/raster_report.hpp"
+#include "geocluster/plugin/output/tiled_raster.hpp"
 
 namespace geocluster {
-
-/// Where to write a GeoTIFF, and what messages call it.
-struct RasterTarget {
-  std::filesystem::path file;
-  std::string name;
-};
 
 struct LabelTargets {
   RasterTarget map;

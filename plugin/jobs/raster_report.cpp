@@ -61,6 +61,12 @@ Json bands_of(const RasterReport& report) {
 
 }  // namespace
 
+MapLegend RasterReport::map_legend() const {
+  std::vector<int> numbers(input.bands.size());
+  std::ranges::transform(input.bands, numbers.begin(), &FeatureBand::number);
+  return to_map_legend(classes, numbers);
+}
+
 void note_outcome(const ClassifyOptions& options, RasterReport& report) {
   note_pixels(report, report.notes);
   if (options.model.empty()) note_bands(options, report, report.notes);

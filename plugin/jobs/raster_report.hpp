@@ -10,6 +10,8 @@ namespace geocluster {
 struct RasterReport : Report {
   RasterLayout input;
   DroppedPixels dropped;
+
+  MapLegend map_legend() const;
 };
 
 /// Adds what the user should know of a finished job to the report's notes.

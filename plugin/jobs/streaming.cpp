@@ -14,7 +14,7 @@
 
 namespace geocluster {
 
-Streaming::Streaming(const RasterSource& source, FutureDevice device, RasterReport& report)
+Streaming::Streaming(const PixelSource& source, FutureDevice device, RasterReport& report)
     : source_(source),
       device_(std::move(device)),
       report_(report),

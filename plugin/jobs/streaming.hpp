@@ -3,7 +3,7 @@
 #include <mutex>
 #include <optional>
 
-#include "geocluster/plugin/input/raster_source.hpp"
+#include "geocluster/plugin/input/pixel_source.hpp"
 #include "geocluster/plugin/jobs/assigner.hpp"
 #include "geocluster/plugin/jobs/raster_report.hpp"
 
@@ -13,7 +13,7 @@ namespace geocluster {
 class Streaming final : public Assigner {
  public:
   /// The references must outlive it. finish() adds to `report`.
-  Streaming(const RasterSource& source, FutureDevice device, RasterReport& report);
+  Streaming(const PixelSource& source, FutureDevice device, RasterReport& report);
 
   LabeledBlock assign(std::size_t window, bool with_samples) override;
   Totals finish() override;
@@ -22,7 +22,7 @@ class Streaming final : public Assigner {
   std::vector<Label> label(const SampleView& samples, Statistics statistics);
   std::vector<Label> label(const SampleView& samples, const mafia::RangeTable& rules);
 
-  const RasterSource& source_;
+  const PixelSource& source_;
   FutureDevice device_;
   RasterReport& report_;
   Features features_;

@@ -10,7 +10,7 @@
 
 namespace geocluster {
 
-Survey survey_raster(const RasterSource& source, const FitPlan& plan, SampleStore& store,
+Survey survey_raster(const PixelSource& source, const FitPlan& plan, SampleStore& store,
                      const Progress& progress) {
   const RasterLayout& layout = source.layout();
   Reservoir reservoir(layout.type, layout.bands.size(), plan.drawn_size, plan.sampling_random());

@@ -3,7 +3,7 @@
 #include "geocluster/core/fit_plan.hpp"
 #include "geocluster/core/sample_store.hpp"
 #include "geocluster/core/statistics.hpp"
-#include "geocluster/plugin/input/raster_source.hpp"
+#include "geocluster/plugin/input/pixel_source.hpp"
 
 namespace geocluster {
 
@@ -16,7 +16,7 @@ struct Survey {
 
 /// Decodes the raster once, and loads `store` on the way. Throws if the pixels cannot be
 /// classified.
-Survey survey_raster(const RasterSource& source, const FitPlan& plan, SampleStore& store,
+Survey survey_raster(const PixelSource& source, const FitPlan& plan, SampleStore& store,
                      const Progress& progress);
 
 void require_valid_pixels(const RasterLayout& layout, std::uint64_t valid,

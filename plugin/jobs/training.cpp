@@ -23,7 +23,7 @@ std::size_t bytes_for_features(const ClassifyOptions& options, const RasterLayou
 
 }  // namespace
 
-Training::Training(const ClassifyOptions& options, FitPlan plan, const RasterSource& source,
+Training::Training(const ClassifyOptions& options, FitPlan plan, const PixelSource& source,
                    const FutureDevice& device, const MemoryPlan& memory, RasterReport& report)
     : options_(options),
       plan_(std::move(plan)),

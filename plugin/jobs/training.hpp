@@ -16,7 +16,7 @@ namespace geocluster {
 class Training final : public Assigner {
  public:
   /// The references must outlive it. It fills in `report` as it goes.
-  Training(const ClassifyOptions& options, FitPlan plan, const RasterSource& source,
+  Training(const ClassifyOptions& options, FitPlan plan, const PixelSource& source,
            const FutureDevice& device, const MemoryPlan& memory, RasterReport& report);
 
   void read(const Progress& progress);
@@ -35,7 +35,7 @@ class Training final : public Assigner {
   const ClassifyOptions& options_;
   FitPlan plan_;
   Centers given_;  ///< In stored units, whereas the plan's may be projected.
-  const RasterSource& source_;
+  const PixelSource& source_;
   FutureDevice device_;
   RasterReport& report_;
   std::size_t table_bytes_;

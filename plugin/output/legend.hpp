@@ -1,13 +1,12 @@
 #pragma once
 
-#include <gdal_priv.h>
-
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "geocluster/core/model.hpp"
+#include "geocluster/plugin/output/map_legend.hpp"
 
 namespace geocluster {
 
@@ -31,10 +30,7 @@ Legend make_legend(const Model& model);
 /// The narrowest type for ids up to `largest`.
 SampleType class_type(std::size_t largest);
 
-CPLErr set_colors(GDALRasterBand& band, const Legend& legend);
-CPLErr set_category_names(GDALRasterBand& band, const Legend& legend);
 /// `band_numbers` name the columns of the centres.
-CPLErr set_attribute_table(GDALRasterBand& band, const Legend& legend,
-                           const std::vector<int>& band_numbers);
+MapLegend to_map_legend(const Legend& legend, const std::vector<int>& band_numbers);
 
 }  // namespace geocluster

@@ -25,13 +25,12 @@ std::vector<std::string> band_names(const Model& model) {
 
 }  // namespace
 
-MembershipRaster::MembershipRaster(const std::filesystem::path& file, const std::string& name,
-                                   const MapGrid& grid, const Model& model,
-                                   std::vector<mafia::Rule> rules, Notes& notes)
+MembershipRaster::MembershipRaster(const RasterTarget& target, const MapGrid& grid,
+                                   const Model& model, std::vector<mafia::Rule> rules, Notes& notes)
     : width_(grid.size().width),
       rules_(std::move(rules)),
       order_(model.in_order_of_id()),
-      raster_(file, name, grid, band_names(model), notes) {}
+      raster_(target, grid, band_names(model), notes) {}
 
 std::vector<std::byte> MembershipRaster::paint(const Window& window,
                                                const LabeledBlock& block) const {

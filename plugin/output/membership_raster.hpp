@@ -13,8 +13,8 @@ class MembershipRaster {
   static constexpr std::size_t kMostClasses = 256;
 
   /// `rules` are the model's, in stored units. Messages call the file `name`.
-  MembershipRaster(const std::filesystem::path& file, const std::string& name, const MapGrid& grid,
-                   const Model& model, std::vector<mafia::Rule> rules, Notes& notes);
+  MembershipRaster(const RasterTarget& target, const MapGrid& grid, const Model& model,
+                   std::vector<mafia::Rule> rules, Notes& notes);
 
   /// The pixels of a window, for the raster. Thread-safe.
   std::vector<std::byte> paint(const Window& window, const LabeledBlock& block) const;

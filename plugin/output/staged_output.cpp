@@ -113,7 +113,7 @@ StagedOutput::StagedOutput(fs::path target, bool overwrite, std::vector<fs::path
 
 fs::path StagedOutput::file() const { return folder_ / kWriting / target_.filename(); }
 
-fs::path StagedOutput::scratch_file() const { return folder_ / kScratch / "classes.tif"; }
+fs::path StagedOutput::scratch_file(const char* name) const { return folder_ / kScratch / name; }
 
 void StagedOutput::require_replaceable(const fs::path& file) const {
   if (!fs::exists(file)) return;

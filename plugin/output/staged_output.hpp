@@ -21,7 +21,7 @@ class StagedOutput {
   /// Where to write the main file. Its sidecars go beside it.
   std::filesystem::path file() const;
   /// A file that is never published.
-  std::filesystem::path scratch_file() const;
+  std::filesystem::path scratch_file(const char* name) const;
 
   /// Checks every file of every output, then moves them all into place with signals blocked.
   static void publish(std::span<StagedOutput* const> outputs);

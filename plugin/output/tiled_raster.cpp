@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/output/raster_format.hpp"
@@ -14,48 +12,63 @@ namespace {
 
 constexpr std::uint8_t kNoFlags = 255;
 
-}  // namespace
-
-TiledRaster::TiledRaster(const std::filesystem::path& file, const std::string& name,
-                         const MapGrid& grid, SampleType type, const char* description,
-                         Notes& notes)
-    : failure_("cannot write " + name),
-      notes_(notes),
-      assembler_({grid.size(), kTile}, size_of(type), [this](int column, int row, auto pixels) {
-        change_band(
-            [&](GDALRasterBand& band) { return band.WriteBlock(column, row, pixels.data()); });
-      }) {
-  const bool measurements = type == SampleType::kFloat32;
-  create(file, grid, type, {description}, measurements ? NAN : 0,
-         {measurements ? "PREDICTOR=3" : "PHOTOMETRIC=PALETTE"});
+CPLErr set_nodata(GDALRasterBand& band, double nodata) {
+  if (band.GetRasterDataType() != GDT_Int64) return band.SetNoDataValue(nodata);
+  std::int64_t whole = 0;
+  GDALCopyWords(&nodata, GDT_Float64, 0, &whole, GDT_Int64, 0, 1);
+  return band.SetNoDataValueAsInt64(whole);
 }
 
-TiledRaster::TiledRaster(const std::filesystem::path& file, const std::string& name,
-                         const MapGrid& grid, const std::vector<std::string>& flags, Notes& notes)
-    : failure_("cannot write " + name),
+}  // namespace
+
+TiledRaster::TiledRaster(const RasterTarget& target, const MapGrid& grid, const BandFormat& format,
+                         Notes& notes, const MapLegend& legend)
+    : failure_("cannot write " + target.name),
+      notes_(notes),
+      assembler_({grid.size(), kTile},
+                 static_cast<std::size_t>(GDALGetDataTypeSizeBytes(format.type)),
+                 [this](int column, int row, auto pixels) {
+                   change_band([&](GDALRasterBand& band) {
+                     return band.WriteBlock(column, row, pixels.data());
+                   });
+                 }) {
+  const bool has_palette =
+      !legend.palette.empty() && (format.type == GDT_Byte || format.type == GDT_UInt16);
+  std::vector<std::string> options;
+  if (has_palette) options.emplace_back("PHOTOMETRIC=PALETTE");
+  if (GDALDataTypeIsFloating(format.type) != FALSE) options.emplace_back("PREDICTOR=3");
+  create(target.file, grid, {format}, options);
+  if (has_palette) change_band([&](GDALRasterBand& band) { return write_palette(band, legend); });
+}
+
+TiledRaster::TiledRaster(const RasterTarget& target, const MapGrid& grid,
+                         const std::vector<std::string>& flags, Notes& notes)
+    : failure_("cannot write " + target.name),
       notes_(notes),
       assembler_({grid.size(), kTile}, divide_up(flags.size(), 8),
                  [this](int column, int row, auto pixels) { write_flags(column, row, pixels); }) {
-  create(file, grid, SampleType::kUInt8, flags, kNoFlags,
-         {"PHOTOMETRIC=MINISBLACK", "INTERLEAVE=BAND"});
+  std::vector<BandFormat> bands;
+  bands.reserve(flags.size());
+  for (const std::string& flag : flags) bands.push_back({GDT_Byte, kNoFlags, flag});
+  create(target.file, grid, bands, {"PHOTOMETRIC=MINISBLACK", "INTERLEAVE=BAND"});
 }
 
-void TiledRaster::create(const std::filesystem::path& file, const MapGrid& grid, SampleType type,
-                         const std::vector<std::string>& descriptions, double nodata,
-                         std::vector<std::string> options) {
+void TiledRaster::create(const std::filesystem::path& file, const MapGrid& grid,
+                         const std::vector<BandFormat>& bands, std::vector<std::string> options) {
   const GdalErrors errors(failure_, &notes_);
   options.push_back(fmt::format("BLOCKXSIZE={}", kTile.width));
   options.push_back(fmt::format("BLOCKYSIZE={}", kTile.height));
   Dataset dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
-      file.c_str(), grid.size().width, grid.size().height, static_cast<int>(descriptions.size()),
-      to_gdal(type), with_defaults("GTiff", options).List()));
+      file.c_str(), grid.size().width, grid.size().height, static_cast<int>(bands.size()),
+      bands.front().type, with_defaults("GTiff", options).List()));
   errors.check(dataset != nullptr);
 
   grid.georeference(*dataset);
-  auto description = descriptions.begin();
+  auto format = bands.begin();
   for (GDALRasterBand* band : dataset->GetBands()) {
-    band->SetDescription((description++)->c_str());
-    errors.check(band->SetNoDataValue(nodata));
+    const auto& [type, nodata, description] = *format++;
+    band->SetDescription(description.c_str());
+    if (nodata) errors.check(set_nodata(*band, *nodata));
   }
   dataset_ = std::move(dataset);
 }
@@ -91,7 +104,8 @@ void TiledRaster::change_band(const std::function<CPLErr(GDALRasterBand&)>& chan
   errors.check(change(*dataset_->GetRasterBand(1)));
 }
 
-void TiledRaster::close() {
+void TiledRaster::close(const MapLegend& legend) {
+  change_band([&](GDALRasterBand& band) { return write_classes(band, legend); });
   const GdalErrors errors(failure_, &notes_);
   const std::string file = dataset_->GetDescription();
   dataset_.reset();

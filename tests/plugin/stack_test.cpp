@@ -7,7 +7,7 @@
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/random.hpp"
 #include "geocluster/plugin/gdal/grid.hpp"
-#include "geocluster/plugin/input/piece_cache.hpp"
+#include "geocluster/plugin/input/shared_cache.hpp"
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -278,17 +278,17 @@ TEST_F(Stack, OverlappingPartsOfAMaskJoin) {
   EXPECT_EQ(samples_in(large + ',' + small), samples_in(large));
 }
 
-TEST(PieceCache, KeepsTheLatestWithinItsBudgetAndSharesFailures) {
-  PieceCache cache(2 * kMebibyte);
-  const auto first = cache.find(0, 0, kMebibyte);
-  const auto second = cache.find(1, 0, kMebibyte);
-  EXPECT_EQ(cache.find(0, 0, kMebibyte), first);
-  cache.find(0, 1, kMebibyte);
-  EXPECT_EQ(cache.find(0, 0, kMebibyte), first);
-  EXPECT_NE(cache.find(1, 0, kMebibyte), second);
+TEST(SharedCache, KeepsTheLatestWithinItsBudgetAndSharesFailures) {
+  SharedCache<char, int> cache(2 * kMebibyte);
+  const auto first = cache.find('a', kMebibyte);
+  const auto second = cache.find('b', kMebibyte);
+  EXPECT_EQ(cache.find('a', kMebibyte), first);
+  cache.find('c', kMebibyte);
+  EXPECT_EQ(cache.find('a', kMebibyte), first);
+  EXPECT_NE(cache.find('b', kMebibyte), second);
 
-  first->read_unless_begun([]() -> Piece { throw std::range_error(""); });
-  first->read_unless_begun([] { return Piece{}; });
+  first->read_unless_begun([]() -> int { throw std::range_error(""); });
+  first->read_unless_begun([] { return 0; });
   EXPECT_THROW(first->get(), std::range_error);
 }
 
