@@ -3,6 +3,7 @@ find_package(TBB 2021 CONFIG REQUIRED)
 
 geocluster_add_part(core
   choose_k.cpp
+  covariance.cpp
   cpu/assign_kernel.cpp
   cpu/cpu_device.cpp
   cpu/cpu_pair_engine.cpp

@@ -3,78 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
-#include <utility>
 
+#include "geocluster/core/covariance.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/parallel.hpp"
 
 namespace geocluster {
 namespace {
-
-// With this many samples for each dimension, a class's own covariance is trusted.
-constexpr double kTrustedSamplesPerDimension = 10;
-// Added to each variance, as a share of it or of the pooled one.
-constexpr double kRidge = 1e-6;
-
-Matrix pooled_covariance(const Model& model, const std::vector<Matrix>& covariances) {
-  const std::size_t size = covariances.front().size();
-  double samples = 0;
-  for (const ModelClass& entry : model.classes) samples += static_cast<double>(entry.members.count);
-  Matrix pooled(size, std::vector<double>(size));
-  for (std::size_t j = 0; j < covariances.size(); ++j) {
-    const double share =
-        static_cast<double>(model.classes[j].members.count) / std::max(samples, 1.0);
-    for (std::size_t a = 0; a < size; ++a) {
-      for (std::size_t b = 0; b < size; ++b) pooled[a][b] += share * covariances[j][a][b];
-    }
-  }
-  return pooled;
-}
-
-/// For each dimension, a positive variance to measure the ridge by.
-std::vector<double> usual_variances(const Matrix& pooled,
-                                    const std::vector<cpu::Gaussian>& classes) {
-  std::vector<double> variances(pooled.size());
-  for (std::size_t b = 0; b < pooled.size(); ++b) {
-    const auto [low, high] =
-        std::ranges::minmax_element(classes, {}, [b](const auto& entry) { return entry.mean[b]; });
-    const double span = high->mean[b] - low->mean[b];
-    variances[b] = pooled[b][b] > 0 ? pooled[b][b] : span * span;
-  }
-  const double largest = std::ranges::max(variances);
-  for (double& variance : variances) variance = variance > 0 ? variance : std::max(largest, 1.0);
-  return variances;
-}
-
-/// Returns what was added to each variance.
-std::vector<double> regularize(Matrix& covariance, std::uint64_t count, const Matrix& pooled,
-                               const std::vector<double>& usual) {
-  std::vector<double> ridge;
-  const double trusted = kTrustedSamplesPerDimension * static_cast<double>(pooled.size());
-  const double own = std::min(1.0, static_cast<double>(count) / trusted);
-  for (std::size_t a = 0; a < pooled.size(); ++a) {
-    for (std::size_t b = 0; b < pooled.size(); ++b) {
-      covariance[a][b] = own * covariance[a][b] + (1 - own) * pooled[a][b];
-    }
-    covariance[a][a] += ridge.emplace_back(kRidge * std::max(covariance[a][a], usual[a]));
-  }
-  return ridge;
-}
-
-/// Overwrites the lower triangle with Cholesky's factor. False unless it is positive definite.
-/// LAPACK's would differ in its last bits from machine to machine.
-bool factorize(Matrix& matrix) {
-  for (std::size_t i = 0; i < matrix.size(); ++i) {
-    for (std::size_t j = 0; j <= i; ++j) {
-      const double* row = matrix[i].data();
-      const double rest = row[j] - std::inner_product(row, row + j, matrix[j].data(), 0.0);
-      if (j == i && (rest <= 0 || !std::isfinite(rest))) return false;
-      matrix[i][j] = j == i ? std::sqrt(rest) : rest / matrix[j][j];
-    }
-  }
-  return true;
-}
 
 void invert_into(const Matrix& lower, cpu::Gaussian& gaussian) {
   std::vector<double>& inverse = gaussian.whitening;
@@ -104,25 +39,24 @@ std::size_t dimensions_apart_from(const std::vector<double>& ridge,
 
 std::vector<cpu::Gaussian> class_gaussians(const Model& model, const Features& features) {
   std::vector<cpu::Gaussian> gaussians(model.classes.size());
-  std::vector<Matrix> covariances(gaussians.size());
+  std::vector<Signature> classes(gaussians.size());
   parallel_each(gaussians.size(), [&](std::size_t j) {
     const ModelClass& entry = model.classes[j];
     gaussians[j].mean = entry.members.count > 0 ? features.from_input(entry.members.mean)
                                                 : features.from_model(entry.center);
-    covariances[j] = features.covariance_from_input(entry.members.covariance);
+    classes[j] = {entry.members.count, gaussians[j].mean,
+                  features.covariance_from_input(entry.members.covariance)};
   });
-  const Matrix pooled = pooled_covariance(model, covariances);
-  const std::vector<double> usual = usual_variances(pooled, gaussians);
+  const Matrix ridges = regularize(classes);
   parallel_each(gaussians.size(), [&](std::size_t j) {
     const ModelClass& entry = model.classes[j];
-    Matrix& matrix = covariances[j];
-    const std::vector<double> ridge = regularize(matrix, entry.members.count, pooled, usual);
+    Matrix& matrix = classes[j].covariance;
     if (!factorize(matrix)) {
       throw Error("the model's covariance for class " + std::to_string(entry.id) +
                   " is damaged: it is not positive semi-definite; save the model again");
     }
     invert_into(matrix, gaussians[j]);
-    gaussians[j].dimensions = dimensions_apart_from(ridge, gaussians[j].whitening);
+    gaussians[j].dimensions = dimensions_apart_from(ridges[j], gaussians[j].whitening);
   });
   return gaussians;
 }

@@ -11,8 +11,15 @@ find_package(TIFF REQUIRED)
 # Debian ships OpenCV's CMake package only with all of its modules.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
 find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 
 geocluster_add_part(plugin
+  accuracy/accuracy_options.cpp
+  accuracy/assessment.cpp
+  accuracy/cross_table.cpp
+  accuracy/reference.cpp
+  accuracy/scores.cpp
+  accuracy/vector_reference.cpp
   gdal/dataset.cpp
   gdal/errors.cpp
   gdal/geometry.cpp
@@ -21,6 +28,13 @@ geocluster_add_part(plugin
   gdal/sources.cpp
   gdal/text_file.cpp
   gdal/tiling.cpp
+  html/chart.cpp
+  html/class_sections.cpp
+  html/markup.cpp
+  html/pictures.cpp
+  html/portrait.cpp
+  html/report_page.cpp
+  html/score_sections.cpp
   input/alpha.cpp
   input/area_mask.cpp
   input/band_choice.cpp
@@ -44,16 +58,19 @@ geocluster_add_part(plugin
   input/raster_layout.cpp
   input/raster_options.cpp
   input/raster_source.cpp
+  input/reading_memory.cpp
   input/resample.cpp
   input/screens.cpp
   input/sentinel2.cpp
   input/truncation.cpp
   input/validity.cpp
   input/windows.cpp
+  jobs/classifier.cpp
   jobs/classify.cpp
   jobs/classify_options.cpp
   jobs/cluster_features.cpp
   jobs/cluster_places.cpp
+  jobs/command_options.cpp
   jobs/device_choice.cpp
   jobs/feature_fit.cpp
   jobs/feature_labels.cpp
@@ -67,10 +84,16 @@ geocluster_add_part(plugin
   jobs/job_outputs.cpp
   jobs/job_steps.cpp
   jobs/labeling.cpp
+  jobs/map_command_options.cpp
+  jobs/map_commands.cpp
+  jobs/map_output.cpp
+  jobs/map_step_options.cpp
+  jobs/map_steps.cpp
   jobs/memory_plan.cpp
   jobs/raster_report.cpp
-  jobs/reading_memory.cpp
   jobs/report.cpp
+  jobs/segment.cpp
+  jobs/segment_options.cpp
   jobs/streaming.cpp
   jobs/survey.cpp
   jobs/training.cpp
@@ -88,16 +111,35 @@ geocluster_add_part(plugin
   output/membership_raster.cpp
   output/raster_format.cpp
   output/read_back.cpp
+  output/scratch_file.cpp
   output/sidecars.cpp
   output/staged_output.cpp
   output/tile_assembler.cpp
   output/tiled_raster.cpp
   regions/class_map.cpp
+  regions/class_tally.cpp
+  regions/cleaning.cpp
+  regions/dissolver.cpp
   regions/majority.cpp
+  regions/map_pixels.cpp
+  regions/map_writer.cpp
   regions/moments.cpp
+  regions/outline.cpp
+  regions/polygon_options.cpp
+  regions/recode_table.cpp
+  regions/region_fields.cpp
+  regions/region_layers.cpp
+  regions/region_sweep.cpp
   regions/runs.cpp
+  regions/segment_table.cpp
   regions/sieve.cpp
+  regions/simplify.cpp
   regions/strips.cpp
+  segments/filters.cpp
+  segments/image_survey.cpp
+  segments/region_graph.cpp
+  segments/segment_means.cpp
+  segments/segmenter.cpp
   vector/clean_csv.cpp
   vector/column_kind.cpp
   vector/csv_rows.cpp
@@ -114,7 +156,7 @@ geocluster_add_part(plugin
   vector/vector_source.cpp)
 target_link_libraries(geocluster_plugin
   PUBLIC geocluster::core geocluster::cuda GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE ${OPENCV_CORE_LIBRARY} PROJ::proj)
+  PRIVATE ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY} PROJ::proj)
 target_include_directories(geocluster_plugin SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_compile_definitions(geocluster_plugin PUBLIC GEOCLUSTER_VERSION="${PROJECT_VERSION}")
 

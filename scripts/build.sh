@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install_packages.sh cmake g++ ninja-build python3 gdal-bin libgdal-dev libhwy-dev \
-  libtbb-dev libtiff-dev libopencv-core-dev libcli11-dev libfmt-dev nlohmann-json3-dev \
+  libtbb-dev libtiff-dev libopencv-imgproc-dev libcli11-dev libfmt-dev nlohmann-json3-dev \
   libproj-dev libgtest-dev libgmock-dev
 cmake --preset release
 cmake --build --preset release --parallel "$(nproc)" "$@"

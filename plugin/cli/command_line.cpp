@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cctype>
 #include <iostream>
 
 #include "geocluster/core/error.hpp"
@@ -14,6 +15,8 @@
 #include "geocluster/plugin/cli/usage.hpp"
 #include "geocluster/plugin/jobs/classify.hpp"
 #include "geocluster/plugin/jobs/cluster_features.hpp"
+#include "geocluster/plugin/jobs/map_commands.hpp"
+#include "geocluster/plugin/jobs/segment.hpp"
 
 namespace geocluster::cli {
 namespace {
@@ -25,10 +28,10 @@ struct Subcommand {
   std::string name;
   std::string summary;
   std::string files_help;
-  std::shared_ptr<JobOptions> options{};
+  std::shared_ptr<CommandOptions> options{};
   OptionGroups groups{};
   std::function<void(std::vector<std::string>)> take_files{};
-  std::function<Notes(const Progress&)> run{};
+  std::function<JobOutcome(const Progress&)> run{};
 };
 
 template <typename Options, typename JobReport>
@@ -37,7 +40,10 @@ Subcommand running(JobReport (*job)(const Options&, const Progress&), Subcommand
   command.options = options;
   command.groups = declare_options(*options);
   command.take_files = [options](auto files) { take_files(std::move(files), *options); };
-  command.run = [options, job](const Progress& progress) { return job(*options, progress).notes; };
+  command.run = [options, job](const Progress& progress) {
+    JobReport report = job(*options, progress);
+    return JobOutcome{std::move(report.notes), std::move(report.summary)};
+  };
   return command;
 }
 
@@ -50,7 +56,15 @@ std::vector<Subcommand> subcommands() {
           cluster_features,
           {"features",
            "Cluster the features of a vector layer or table, and write them with their clusters.",
-           "INPUT OUTPUT. The input is any vector file, or a CSV."})};
+           "INPUT OUTPUT. The input is any vector file, or a CSV."}),
+      running(segment, {"segment", "Divide rasters into uniform regions, and write their ids.",
+                        "INPUT... OUTPUT. The inputs are stacked as bands, as for classify."}),
+      running(refine, {"refine", "Recode a class map, and clear it of speckle.", "INPUT OUTPUT."}),
+      running(polygonize,
+              {"polygonize", "Write the regions of a class or segment map as polygons.",
+               "INPUT OUTPUT. The output is any vector file, such as a .gpkg or .shp."}),
+      running(assess, {"assess", "Score a class map against a reference.",
+                       "MAP REFERENCE. The reference is a raster, polygons or points."})};
 }
 
 void add_option(CLI::App& command, const Option& option, const std::string& group) {
@@ -69,6 +83,20 @@ void add_option(CLI::App& command, const Option& option, const std::string& grou
       ->group(group)
       ->multi_option_policy(option.value.repeatable ? CLI::MultiOptionPolicy::TakeAll
                                                     : CLI::MultiOptionPolicy::TakeLast);
+}
+
+std::string to_shell(const std::vector<std::string>& arguments) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_@%+=:,./-").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  std::string line = "geocluster";
+  for (const std::string& word : arguments) {
+    line += ' ' + (!word.empty() && std::ranges::all_of(word, is_plain)
+                       ? word
+                       : '\'' + CPLString(word).replaceAll('\'', R"('\'')") + '\'');
+  }
+  return line;
 }
 
 void refuse_leftovers(const CLI::App& command) {
@@ -146,6 +174,7 @@ std::optional<Command> parse_command_line(const std::vector<std::string>& argume
   }
   refuse_leftovers(parsed);
   chosen.take_files(std::move(files));
+  chosen.options->command_line = to_shell(arguments);
   command.run = chosen.run;
   return command;
 }

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "geocluster/core/progress.hpp"
-#include "geocluster/plugin/gdal/errors.hpp"
+#include "geocluster/plugin/jobs/job_outcome.hpp"
 
 namespace geocluster::cli {
 
 struct Command {
-  std::function<Notes(const Progress&)> run;
+  std::function<JobOutcome(const Progress&)> run;
   bool quiet = false;
 };
 

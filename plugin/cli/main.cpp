@@ -33,13 +33,14 @@ class Meter {
 void run(const Command& command) {
   catch_signals();
   Meter meter;
-  const Notes notes = command.run(Progress([&](double fraction) {
+  const JobOutcome outcome = command.run(Progress([&](double fraction) {
     if (!command.quiet) meter.show(fraction);
     return !stop_requested();
   }));
+  if (!command.quiet) meter.show(1);
+  std::cout << outcome.summary << std::flush;
   if (command.quiet) return;
-  meter.show(1);
-  for (const std::string& note : notes) std::cerr << "geocluster: note: " << note << '\n';
+  for (const std::string& note : outcome.notes) std::cerr << "geocluster: note: " << note << '\n';
 }
 
 int fail(const char* message, int status) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "geocluster/plugin/jobs/job_options.hpp"
+#include "geocluster/plugin/jobs/command_options.hpp"
 
 namespace geocluster::cli {
 

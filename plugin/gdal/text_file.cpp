@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <functional>
 #include <memory>
 #include <system_error>
 
@@ -33,6 +34,16 @@ void print(const Json& json, const std::string& indent, std::ostream& stream) {
   stream << '\n' << indent << (json.is_object() ? '}' : ']');
 }
 
+void write_file(const std::filesystem::path& file, const std::string& name,
+                const std::function<void(std::ostream&)>& write) {
+  std::ofstream stream(file);
+  write(stream);
+  stream.close();
+  if (!stream) {
+    throw Error(fmt::format("cannot write {}: {}", name, std::generic_category().message(errno)));
+  }
+}
+
 }  // namespace
 
 std::string read_text(const std::string& path, const std::string& option, std::size_t most_bytes) {
@@ -53,14 +64,15 @@ std::string read_text(const std::string& path, const std::string& option, std::s
   return text;
 }
 
+void write_text(std::string_view text, const std::filesystem::path& file, const std::string& name) {
+  write_file(file, name, [&](std::ostream& stream) { stream << text; });
+}
+
 void write_json(const Json& json, const std::filesystem::path& file, const std::string& name) {
-  std::ofstream stream(file);
-  print(json, "", stream);
-  stream << '\n';
-  stream.close();
-  if (!stream) {
-    throw Error(fmt::format("cannot write {}: {}", name, std::generic_category().message(errno)));
-  }
+  write_file(file, name, [&](std::ostream& stream) {
+    print(json, "", stream);
+    stream << '\n';
+  });
 }
 
 }  // namespace geocluster

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace geocluster {
 
@@ -13,7 +14,9 @@ using Json = nlohmann::ordered_json;
 /// A UTF-8 file, without its byte-order mark. `option` is the one that named it. Throws Error.
 std::string read_text(const std::string& path, const std::string& option, std::size_t most_bytes);
 
-/// Indented, with each list of numbers on one line. Messages call the file `name`.
+/// Messages call the file `name`.
+void write_text(std::string_view text, const std::filesystem::path& file, const std::string& name);
+/// Indented, with each list of numbers on one line.
 void write_json(const Json& json, const std::filesystem::path& file, const std::string& name);
 
 template <typename T>

@@ -40,11 +40,20 @@ void for_each_polygon(const OGRGeometry& geometry,
   for (const OGRGeometry* part : *geometry.toGeometryCollection()) for_each_polygon(*part, visit);
 }
 
-/// Empty unless only one of the mask and the grid has a coordinate system.
-std::string doubt_about(const OGRSpatialReference* crs, const Grid& grid, const std::string& file) {
-  if ((crs == nullptr) == grid.crs.empty()) return "";
-  return fmt::format("{} has no coordinate system, so the mask was taken as it is",
-                     crs == nullptr ? file : "the map");
+/// Empty unless only one of the two has a coordinate system.
+std::string doubt_about(const std::string& what, const std::string& crs, const Grid& grid) {
+  if (crs.empty() == grid.crs.empty()) return "";
+  return crs.empty() ? what + " has no coordinate system, so it was taken as it is"
+                     : "the map has no coordinate system, so " + what + " was taken as it is";
+}
+
+AreaMask::Source source_of(GDALDataset& dataset, const std::string& layer_name) {
+  OGRLayer& layer = pick_layer(dataset, layer_name);
+  const OGRSpatialReference* crs = layer.GetSpatialRef();
+  return {std::string("the mask ") + dataset.GetDescription(), crs != nullptr ? to_wkt(*crs) : "",
+          [&layer](const AreaMask::Visit& visit) {
+            for (const auto& feature : layer) visit(feature->GetGeometryRef(), 1);
+          }};
 }
 
 /// Brings polygons to a grid's coordinate system. They are first cut to its surroundings, since a
@@ -94,26 +103,29 @@ class Carrier {
 
 }  // namespace
 
-AreaMask::AreaMask(GDALDataset& dataset, const std::string& layer_name, const Grid& grid,
-                   Notes& notes) {
-  const std::string file = dataset.GetDescription();
-  const GdalErrors errors("cannot read the mask " + file);
-  OGRLayer& layer = pick_layer(dataset, layer_name);
-  const OGRSpatialReference* crs = layer.GetSpatialRef();
-  if (crs != nullptr && !grid.transform) {
-    throw Error(
-        fmt::format("the mask {} cannot be placed on a raster that has no geotransform; "
-                    "georeference that with gdalwarp",
-                    file));
+void require_placeable(const std::string& what, const std::string& crs, const Grid& grid,
+                       Notes& notes) {
+  if (!crs.empty() && !grid.transform) {
+    throw Error(what +
+                " cannot be placed on a raster that has no geotransform; georeference that with "
+                "gdalwarp");
   }
+  if (std::string doubt = doubt_about(what, crs, grid); !doubt.empty()) notes.push_back(doubt);
+}
+
+AreaMask::AreaMask(GDALDataset& dataset, const std::string& layer, const Grid& grid, Notes& notes)
+    : AreaMask(source_of(dataset, layer), grid, notes) {}
+
+AreaMask::AreaMask(const Source& source, const Grid& grid, Notes& notes) {
+  const GdalErrors errors("cannot read " + source.what);
+  require_placeable(source.what, source.crs, grid, notes);
   std::optional<Carrier> carrier;
-  if (crs != nullptr && !grid.crs.empty() && !same_crs(to_wkt(*crs), grid.crs)) {
-    carrier.emplace(*crs, grid, file);
-  }
+  if (!same_crs(source.crs, grid.crs)) carrier.emplace(parse_crs(source.crs), grid, source.what);
   const bool degrees = is_geographic(grid.crs);
+  Label label = 0;
   const auto place = [&](const OGRPolygon& polygon) {
     for (const double turn : {-360, 0, 360}) {
-      if (turn == 0 || degrees) add(polygon, grid, turn);
+      if (turn == 0 || degrees) add(polygon, label, grid, turn);
     }
   };
   bool has_area = false;
@@ -126,25 +138,24 @@ AreaMask::AreaMask(GDALDataset& dataset, const std::string& layer_name, const Gr
     }
   };
 
-  for (const auto& feature : layer) {
-    if (feature->GetGeometryRef() == nullptr) continue;
-    const Geometry linear(feature->GetGeometryRef()->getLinearGeometry());
+  source.for_each([&](const OGRGeometry* geometry, Label own) {
+    if (geometry == nullptr) return;
+    label = own;
+    const Geometry linear(geometry->getLinearGeometry());
     linear->closeRings();
     for_each_polygon(*linear, carry);
-  }
+  });
   errors.check();
-  if (!has_area) {
-    throw Error(fmt::format("the mask {} has no polygons; lines and points have no area", file));
-  }
-  const std::string doubt = doubt_about(crs, grid, file);
-  if (!doubt.empty()) notes.push_back(doubt);
+  if (!has_area) throw Error(source.what + " has no polygons; lines and points have no area");
   if (polygons_.empty()) {
-    throw Error(fmt::format("the mask {} does not overlap the map{}{}", file,
+    const std::string doubt = doubt_about(source.what, source.crs, grid);
+    throw Error(fmt::format("{} does not overlap the map{}{}", source.what,
                             doubt.empty() ? "" : "; ", doubt));
   }
+  std::ranges::sort(polygons_, {}, &Polygon::label);
 }
 
-void AreaMask::add(const OGRPolygon& polygon, const Grid& grid, double shift) {
+void AreaMask::add(const OGRPolygon& polygon, Label label, const Grid& grid, double shift) {
   std::unique_ptr<OGRPolygon> shape(polygon.clone());
   for (OGRLinearRing* ring : *shape) {
     for (int i = 0; i < ring->getNumPoints(); ++i) {
@@ -156,34 +167,40 @@ void AreaMask::add(const OGRPolygon& polygon, const Grid& grid, double shift) {
   }
   const Box bounds = bounds_of(*shape);
   if (bounds.overlaps(Box::of(grid.size))) {
-    polygons_.push_back({std::move(shape), bounds});
+    polygons_.push_back({std::move(shape), bounds, label});
   }
 }
 
-std::vector<std::uint8_t> AreaMask::burn(const Window& window) const {
+std::vector<AreaMask::Label> AreaMask::burn(const Window& window, Winner winner) const {
   const auto [width, height] = window.size;
   const Box box{{1.0 * window.x, 1.0 * window.y},
                 {1.0 * window.x + width, 1.0 * window.y + height}};
   std::vector<OGRGeometryH> shapes;
+  std::vector<double> labels;
   for (const Polygon& polygon : polygons_) {
-    if (polygon.bounds.overlaps(box)) shapes.push_back(OGRGeometry::ToHandle(polygon.shape.get()));
+    if (!polygon.bounds.overlaps(box)) continue;
+    shapes.push_back(OGRGeometry::ToHandle(polygon.shape.get()));
+    labels.push_back(polygon.label);
   }
-  if (shapes.empty()) return std::vector<std::uint8_t>(window.size.pixels());
+  if (shapes.empty()) return std::vector<Label>(window.size.pixels());
+  if (winner == Winner::kLeast) {
+    std::ranges::reverse(shapes);
+    std::ranges::reverse(labels);
+  }
 
-  const GdalErrors errors("cannot draw the mask");
+  const GdalErrors errors("cannot draw polygons");
   const Dataset canvas(GetGDALDriverManager()->GetDriverByName("MEM")->Create("", width, height, 1,
-                                                                              GDT_Byte, nullptr));
+                                                                              GDT_UInt16, nullptr));
   errors.check(canvas != nullptr);
   GeoTransform corner{box.low.x, 1, 0, box.low.y, 0, 1};
   canvas->SetGeoTransform(corner.data());
   const int band = 1;
-  const std::vector<double> ones(shapes.size(), 1);
   // Left to itself, GDAL draws as many rows at once as its block cache holds.
   const CPLStringList options = to_gdal({fmt::format("CHUNKYSIZE={}", height), "OPTIM=RASTER"});
   errors.check(GDALRasterizeGeometries(GDALDataset::ToHandle(canvas.get()), 1, &band,
                                        static_cast<int>(shapes.size()), shapes.data(), nullptr,
-                                       nullptr, ones.data(), options.List(), nullptr, nullptr));
-  return read_window<std::uint8_t>(*canvas->GetRasterBand(1), {0, 0, window.size}, errors);
+                                       nullptr, labels.data(), options.List(), nullptr, nullptr));
+  return read_window<Label>(*canvas->GetRasterBand(1), {0, 0, window.size}, errors);
 }
 
 }  // namespace geocluster

@@ -50,29 +50,37 @@ void set_resolution(std::string_view text, GridOptions& options) {
 }  // namespace
 
 OptionTable declare_options(GridOptions& options) {
+  return OptionTable{
+             {.name = "resolution",
+              .aliases = {"-tr"},
+              .placeholder = "finest|coarsest|SIZE",
+              .help =
+                  "The input whose grid the map takes, or a pixel size in that grid's units: one "
+                  "number, or two. Default: finest.",
+              .value = {.numbers = 2,
+                        .set = [&options](auto text) { set_resolution(text, options); }}},
+             {.name = "grid",
+              .aliases = {"--like"},
+              .placeholder = "FILE",
+              .help = "Give the map the extent, pixels and coordinate system of this raster.",
+              .value = bind::text(options.like)},
+         } +
+         declare_window_options(options);
+}
+
+OptionTable declare_window_options(GridOptions& options) {
   const auto set_box = [&options](std::string_view text) { options.box = parse_box(text); };
   return {
-      {.name = "resolution",
-       .aliases = {"-tr"},
-       .placeholder = "finest|coarsest|SIZE",
-       .help = "The input whose grid the map takes, or a pixel size in that grid's units: one "
-               "number, or two. Default: finest.",
-       .value = {.numbers = 2, .set = [&options](auto text) { set_resolution(text, options); }}},
-      {.name = "grid",
-       .aliases = {"--like"},
-       .placeholder = "FILE",
-       .help = "Give the map the extent, pixels and coordinate system of this raster.",
-       .value = bind::text(options.like)},
       {.name = "srcwin",
        .aliases = {"-srcwin", "--window"},
        .placeholder = "X Y WIDTH HEIGHT",
-       .help = "Classify only this window, in pixels of the map's grid.",
+       .help = "Work only in this window, in pixels of the map's grid.",
        .value = {.numbers = 4,
                  .set = [&options](auto text) { options.window = parse_window(text); }}},
       {.name = "projwin",
        .aliases = {"-projwin"},
        .placeholder = "ULX ULY LRX LRY",
-       .help = "Classify only this window, in map coordinates. It snaps to whole pixels.",
+       .help = "Work only in this window, in map coordinates. It snaps to whole pixels.",
        .value = {.numbers = 4, .set = set_box}},
       {.name = "bbox",
        .placeholder = "XMIN,YMIN,XMAX,YMAX",

@@ -20,5 +20,7 @@ struct GridOptions {
 };
 
 OptionTable declare_options(GridOptions& options);
+/// Those that choose a part.
+OptionTable declare_window_options(GridOptions& options);
 
 }  // namespace geocluster

@@ -180,7 +180,7 @@ RasterLayout describe_rasters(const std::vector<std::string>& inputs, const Rast
   layout.true_color = find_true_color(catalog, choice, options.rgb);
 
   layout.layers = image_layers(catalog, choice, options);
-  layout.grid = find_grid(layout, options.grid, notes);
+  layout.grid = options.map_grid ? *options.map_grid : find_grid(layout, options.grid, notes);
   if (options.mask_clouds) {
     std::ranges::move(cloud_layers(catalog), std::back_inserter(layout.layers));
   }

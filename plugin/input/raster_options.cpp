@@ -5,8 +5,30 @@
 #include "geocluster/core/error.hpp"
 
 namespace geocluster {
+namespace {
 
-OptionTable declare_options(RasterOptions& options) {
+OptionTable common_options(RasterOptions& options) {
+  return {
+      {.name = "mask",
+       .placeholder = "FILE",
+       .help = "Work only inside these polygons, or where this raster is neither 0 nor nodata. "
+               "Any grid and coordinate system will do.",
+       .value = bind::text(options.mask)},
+      {.name = "mask-layer",
+       .placeholder = "NAME",
+       .help = "The layer of a vector mask that has several.",
+       .value = bind::text(options.mask_layer)},
+      {.name = "open-option",
+       .aliases = {"-oo", "--oo"},
+       .placeholder = "NAME=VALUE",
+       .help = "GDAL open option for the inputs.",
+       .value = bind::name_values(options.open_options)},
+  };
+}
+
+}  // namespace
+
+Option nodata_option(const char* name, RasterOptions& options) {
   const auto set_nodata = [&options](std::string_view text) {
     options.nodata_given = true;
     options.nodata = parse_real(text);
@@ -14,46 +36,50 @@ OptionTable declare_options(RasterOptions& options) {
       throw UsageError("expected a number, or none");
     }
   };
-  return {
-      {.name = "band",
-       .aliases = {"-b"},
-       .placeholder = "BAND[,BAND...]",
-       .help =
-           "Bands to use: numbers, counted from 1 through all inputs, names such as B04 or nir, "
-           "or ranges such as 2-8. Default: all but alpha and quality bands.",
-       .value = bind::words(options.bands)},
-      {.name = "subdataset",
-       .placeholder = "NAME[,NAME...]",
-       .help = "Variables to stack from a netCDF or HDF file. Each time step is a band.",
-       .value = bind::words(options.subdatasets)},
-      {.name = "nodata",
-       .placeholder = "V|none",
-       .help = "Stored value that marks missing data, in place of the declared nodata and of any "
-               "assumed fill. Masks, alpha, NaN and infinities still apply.",
-       .value = {.set = set_nodata}},
-      {.name = "nodata-rule",
-       .placeholder = "RULE",
-       .help = "Leave a pixel out if any band is nodata, or only if all are. With all, the nodata "
-               "value of the other pixels counts as a measurement.",
-       .value = bind::choice(options.nodata_rule, std::array{"any", "all"})},
-      {.name = "mask",
-       .placeholder = "FILE",
-       .help = "Classify only inside these polygons, or where this raster is neither 0 nor nodata. "
-               "Any grid and coordinate system will do.",
-       .value = bind::text(options.mask)},
-      {.name = "mask-layer",
-       .placeholder = "NAME",
-       .help = "The layer of a vector mask that has several.",
-       .value = bind::text(options.mask_layer)},
-      {.name = "mask-clouds",
-       .help = "Leave out clouds and their shadows, by Sentinel-2's SCL or Landsat's QA_PIXEL.",
-       .value = bind::flag(options.mask_clouds)},
-      {.name = "open-option",
-       .aliases = {"-oo", "--oo"},
-       .placeholder = "NAME=VALUE",
-       .help = "GDAL open option for the inputs.",
-       .value = bind::name_values(options.open_options)},
-  };
+  return {.name = name,
+          .placeholder = "V|none",
+          .help =
+              "Stored value that marks missing data, in place of the declared nodata and of any "
+              "assumed fill. Masks, alpha, NaN and infinities still apply.",
+          .value = {.set = set_nodata}};
+}
+
+OptionTable declare_options(RasterOptions& options) {
+  return OptionTable{
+             {.name = "band",
+              .aliases = {"-b"},
+              .placeholder = "BAND[,BAND...]",
+              .help = "Bands to use: numbers, counted from 1 through all inputs, names such as B04 "
+                      "or nir, "
+                      "or ranges such as 2-8. Default: all but alpha and quality bands.",
+              .value = bind::words(options.bands)},
+             {.name = "subdataset",
+              .placeholder = "NAME[,NAME...]",
+              .help = "Variables to stack from a netCDF or HDF file. Each time step is a band.",
+              .value = bind::words(options.subdatasets)},
+             nodata_option("nodata", options),
+             {.name = "nodata-rule",
+              .placeholder = "RULE",
+              .help = "Leave a pixel out if any band is nodata, or only if all are. With all, the "
+                      "nodata "
+                      "value of the other pixels counts as a measurement.",
+              .value = bind::choice(options.nodata_rule, std::array{"any", "all"})},
+             {.name = "mask-clouds",
+              .help =
+                  "Leave out clouds and their shadows, by Sentinel-2's SCL or Landsat's QA_PIXEL.",
+              .value = bind::flag(options.mask_clouds)},
+         } +
+         common_options(options);
+}
+
+OptionTable declare_map_options(RasterOptions& options) {
+  return OptionTable{{.name = "band",
+                      .aliases = {"-b"},
+                      .placeholder = "BAND",
+                      .help = "The band that holds the map, if the file has several.",
+                      .value = bind::words(options.bands)},
+                     nodata_option("nodata", options)} +
+         common_options(options);
 }
 
 }  // namespace geocluster

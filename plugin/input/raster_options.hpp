@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "geocluster/core/option.hpp"
-#include "geocluster/plugin/input/grid_options.hpp"
+#include "geocluster/plugin/input/map_grid.hpp"
 
 namespace geocluster {
 
@@ -30,9 +30,13 @@ struct RasterOptions {
   bool mask_clouds = false;
 
   GridOptions grid;
+  std::optional<MapGrid> map_grid;  ///< That of a map, in place of what `grid` says.
 };
 
 /// All but the weights, the colours and the grid, which the help lists elsewhere.
 OptionTable declare_options(RasterOptions& options);
+/// Those that apply to a map of classes.
+OptionTable declare_map_options(RasterOptions& options);
+Option nodata_option(const char* name, RasterOptions& options);
 
 }  // namespace geocluster

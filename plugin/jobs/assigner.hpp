@@ -22,6 +22,8 @@ class Assigner {
   /// back ends see.
   virtual LabeledBlock assign(std::size_t window, bool with_samples) = 0;
   virtual Totals finish() = 0;
+  /// Their stored values, to be read again after the pass.
+  virtual const SampleSource& samples() const = 0;
 };
 
 }  // namespace geocluster

@@ -1,12 +1,14 @@
 #include "geocluster/plugin/jobs/classify_options.hpp"
 
+#include <utility>
+
 #include "geocluster/core/error.hpp"
 
 namespace geocluster {
 
 OptionGroups declare_options(ClassifyOptions& options) {
-  return declare_options(
-      options, options.raster.weights,
+  return declare_raster_options(
+      options,
       {.labeling = {{.name = "distance",
                      .placeholder = "FILE.tif",
                      .help = "Also write each pixel's distance from its class.",
@@ -21,13 +23,21 @@ OptionGroups declare_options(ClassifyOptions& options) {
                      .help = "With MAFIA, also write a band for each class, which is 1 wherever "
                              "its rule holds.",
                      .value = bind::text(options.memberships)}},
-       .input = {{"Input", declare_options(options.raster)},
-                 {"Grid", declare_options(options.raster.grid)}},
-       .output = {{.name = "rgb",
-                   .placeholder = "BAND,BAND,BAND",
-                   .help = "Colour the classes by these bands. Default: red, green and blue, if "
-                           "they are known.",
-                   .value = bind::words(options.raster.rgb)}}});
+       .input = {cleaning_group(options.steps),
+                 polygons_group(options.steps, dissolve_option(options.steps.polygon)),
+                 reference_group(options.steps)}});
+}
+
+OptionGroups declare_raster_options(ClassifyOptions& options, OwnOptions own) {
+  own.input.insert(own.input.begin(), {{"Input", declare_options(options.raster)},
+                                       {"Grid", declare_options(options.raster.grid)}});
+  own.output.push_back({.name = "rgb",
+                        .placeholder = "BAND,BAND,BAND",
+                        .help =
+                            "Colour the classes by these bands. Default: red, green and blue, if "
+                            "they are known.",
+                        .value = bind::words(options.raster.rgb)});
+  return declare_options(options, options.raster.weights, std::move(own));
 }
 
 void require_consistent(const ClassifyOptions& options) {

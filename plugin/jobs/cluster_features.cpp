@@ -23,7 +23,7 @@ std::vector<LayerOutput> layer_outputs(const FeaturesOptions& options) {
   if (!options.centers.empty()) layers.push_back({{"", options.centers}, &FeatureOutputs::centers});
   if (!options.hulls.empty()) layers.push_back({{"", options.hulls}, &FeatureOutputs::hulls});
   layers.push_back(
-      {{options.format, options.output, options.creation_options, options.layer_options},
+      {{options.format, options.output, options.creation_options, options.layer.creation_options},
        &FeatureOutputs::features});
   return layers;
 }
@@ -57,7 +57,9 @@ Report cluster_features(const FeaturesOptions& options, const Progress& progress
   Stopwatch stopwatch;
   require_consistent(options);
   const std::vector<NamedOutput> names =
-      name_outputs(options, {{"--centers", options.centers}, {"--hulls", options.hulls}});
+      name_outputs(options, {{{"--centers", options.centers},
+                              {"--hulls", options.hulls},
+                              {"--save-model", options.save_model}}});
   const std::vector<LayerOutput> layers = layer_outputs(options);
 
   Report report;
@@ -75,7 +77,7 @@ Report cluster_features(const FeaturesOptions& options, const Progress& progress
     inputs.insert(distances->files().begin(), distances->files().end());
   }
   // Outputs are claimed before the work, so that a refusal comes at once.
-  JobOutputs outputs(options, names, inputs);
+  JobOutputs outputs(options, names, with_given_files(options, inputs));
   for (const LayerOutput& layer : layers) layer.format.require_no_other_layers();
 
   run_on_threads(report.threads, [&] {
@@ -98,9 +100,8 @@ Report cluster_features(const FeaturesOptions& options, const Progress& progress
     }
     report.seconds.write = stopwatch.lap();
     report.seconds.total = whole_job.lap();
-    end_job(
-        options, report.model, [&] { return to_json(report, samples, labels, results); }, outputs,
-        progress);
+    save_model(options, report.model, outputs);
+    end_job(options, [&] { return to_json(report, samples, labels, results); }, outputs, progress);
   });
   return report;
 }

@@ -16,15 +16,6 @@
 namespace geocluster {
 namespace {
 
-/// Returns its index.
-int add_field(OGRFeatureDefn& definition, const std::string& name, OGRFieldType type) {
-  const OGRFieldDefn field(name.c_str(), type);
-  definition.AddFieldDefn(&field);
-  return definition.GetFieldCount() - 1;
-}
-
-std::string layer_name_for(const std::string& file) { return std::filesystem::path(file).stem(); }
-
 /// A Shapefile of lines or polygons may hold multipart ones too, which other formats would refuse.
 OGRwkbGeometryType true_type(const VectorSource& source, OGRwkbGeometryType declared) {
   const OGRwkbGeometryType flat = wkbFlatten(declared);
@@ -115,23 +106,12 @@ void FeatureOutputs::read_again(
   }
 }
 
-void FeatureOutputs::add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeometryType type,
-                                        const char* name) const {
-  OGRGeomFieldDefn field(name, type);
-  if (!source_.crs().empty()) {
-    OGRSpatialReference* crs = parse_crs(source_.crs()).Clone();
-    field.SetSpatialRef(crs);
-    crs->Release();
-  }
-  definition.AddGeomFieldDefn(&field);
-}
-
 void FeatureOutputs::add_original_fields(OGRFeatureDefn& definition) const {
   OGRFeatureDefn& original = source_.definition();
   if (!source_.coordinate_fields().empty()) {
-    add_geometry_field(definition, wkbPoint);
+    add_geometry_field(definition, wkbPoint, source_.crs());
   } else if (original.GetGeomFieldCount() > 0) {
-    add_geometry_field(definition, true_type(source_, original.GetGeomType()),
+    add_geometry_field(definition, true_type(source_, original.GetGeomType()), source_.crs(),
                        original.GetGeomFieldDefn(0)->GetNameRef());
   }
   for (int g = 1; g < original.GetGeomFieldCount(); ++g) {
@@ -181,8 +161,7 @@ std::vector<std::string> FeatureOutputs::rule_texts(const VectorFormat& format) 
 }
 
 LayerContents FeatureOutputs::features(const VectorFormat& format) const {
-  LayerContents contents{make_definition(
-      options_.output_layer.empty() ? layer_name_for(options_.output) : options_.output_layer)};
+  LayerContents contents{make_definition(layer_name_for(options_.output, options_.layer.name))};
   contents.count = samples_.table.features;
   contents.lacks_geometries =
       samples_.location.kind == LocationKind::kNone || samples_.table.dropped.no_location > 0;
@@ -229,7 +208,7 @@ LayerContents FeatureOutputs::summary(const VectorFormat& format, OGRwkbGeometry
                                       std::function<Geometry(std::size_t)> shape_of) const {
   LayerContents contents{make_definition(layer_name_for(format.output()))};
   OGRFeatureDefn& definition = *contents.definition;
-  if (source_.has_location()) add_geometry_field(definition, type);
+  if (source_.has_location()) add_geometry_field(definition, type, source_.crs());
   const int cluster = add_field(definition, options_.cluster_field, OFTInteger);
   const int count = add_field(definition, "count", OFTInteger64);
   const int weight = samples_.table.weights.empty() ? -1 : add_field(definition, "weight", OFTReal);

@@ -32,8 +32,6 @@ class FeatureOutputs {
   /// Shows `visit` every feature of the source, with its position among the valid ones if it is
   /// one.
   void read_again(const std::function<void(OGRFeature&, std::optional<std::size_t>)>& visit) const;
-  void add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeometryType type,
-                          const char* name = "") const;
   void add_original_fields(OGRFeatureDefn& definition) const;
   /// Fill the new fields for a valid feature. `cluster` is the first of them.
   void set_distance(OGRFeature& feature, int cluster, std::size_t valid) const;

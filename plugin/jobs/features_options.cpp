@@ -42,16 +42,6 @@ OptionTable sample_options(FeaturesOptions& options) {
 
 OptionTable output_options(FeaturesOptions& options) {
   return {
-      {.name = "layer-creation-option",
-       .aliases = {"-lco", "--lco"},
-       .placeholder = "NAME=VALUE",
-       .help = "GDAL layer creation option for the output.",
-       .value = bind::name_values(options.layer_options)},
-      {.name = "output-layer",
-       .aliases = {"-nln"},
-       .placeholder = "NAME",
-       .help = "Name of the output's layer. Default: that of its file.",
-       .value = bind::text(options.output_layer)},
       {.name = "cluster-field",
        .placeholder = "NAME",
        .help = "Name of the field that gets each feature's cluster.",
@@ -101,7 +91,7 @@ OptionGroups declare_options(FeaturesOptions& options) {
              .value = bind::text(options.memberships)}},
        .input = {{"What to cluster by", sample_options(options)},
                  {"Input", declare_options(options.vector)}},
-       .output = output_options(options)});
+       .output = declare_options(options.layer) + output_options(options)});
 }
 
 void require_consistent(const FeaturesOptions& options) {

@@ -22,8 +22,7 @@ struct FeaturesOptions : JobOptions {
   std::string id_field;
 
   std::string cluster_field = "cluster";
-  std::string output_layer;
-  std::vector<std::string> layer_options;
+  LayerOptions layer;
   std::string centers;
   std::string hulls;
 };

@@ -1,13 +1,11 @@
 #include "geocluster/plugin/jobs/job_options.hpp"
 
 #include <fmt/format.h>
-#include <tbb/info.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "geocluster/core/error.hpp"
-#include "geocluster/plugin/jobs/usable_memory.hpp"
 
 namespace geocluster {
 namespace {
@@ -99,44 +97,12 @@ OptionTable model_options(JobOptions& options) {
   };
 }
 
-OptionTable output_options(JobOptions& options) {
-  return {
-      {.name = "output-format",
-       .aliases = {"-of", "-f", "--of", "--format"},
-       .placeholder = "NAME",
-       .help = "GDAL format, such as COG or GPKG. Default: from the extension of OUTPUT.",
-       .value = bind::text(options.format)},
-      {.name = "creation-option",
-       .aliases = {"-co", "--co", "-dsco"},
-       .placeholder = "NAME=VALUE",
-       .help = "GDAL creation option for the output.",
-       .value = bind::name_values(options.creation_options)},
-      {.name = "report",
-       .placeholder = "FILE.json",
-       .help = "Also write the classes, the course of the fit and the timings.",
-       .value = bind::text(options.report)},
-      {.name = "overwrite",
-       .aliases = {"-overwrite"},
-       .help = "Replace existing outputs.",
-       .value = bind::flag(options.overwrite)},
-  };
-}
-
-OptionTable resource_options(JobOptions& options) {
+OptionTable device_options(JobOptions& options) {
   return {
       {.name = "device",
        .placeholder = "NAME",
        .help = "Where to compute. auto uses a GPU if the job is large enough to gain by it.",
        .value = bind::choice(options.device, std::array{"auto", "cpu", "cuda"})},
-      {.name = "threads",
-       .placeholder = "N",
-       .help = "CPU threads to work with. Default: one per core.",
-       .value = bind::integer(options.threads, 1, 1024)},
-      {.name = "memory",
-       .placeholder = "SIZE",
-       .help = "Memory budget, such as 512M or 4G. Default: half of what the machine or container "
-               "has.",
-       .value = bind::bytes(options.memory)},
       {.name = "gpu-memory",
        .placeholder = "SIZE",
        .help =
@@ -207,12 +173,6 @@ Metric JobOptions::metric() const {
                                                                : Metric::kEuclidean);
 }
 
-std::size_t JobOptions::memory_budget() const { return memory ? *memory : usable_memory() / 2; }
-
-int JobOptions::thread_count() const {
-  return threads ? static_cast<int>(*threads) : tbb::info::default_concurrency();
-}
-
 OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, OwnOptions own) {
   const auto for_fit = [&](OptionTable table) {
     return tracked(std::move(table), options.given_for_fit);
@@ -231,8 +191,8 @@ OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, 
                       {"Distance", for_fit(distance_options(options, weights))},
                       {"Models and labelling", model_options(options) + own.labeling}};
   std::ranges::move(own.input, std::back_inserter(groups));
-  groups.push_back({"Output", output_options(options) + own.output});
-  groups.push_back({"Resources", resource_options(options)});
+  groups.push_back({"Output", format_options(options) + report_options(options) + own.output});
+  groups.push_back({"Resources", resource_options(options) + device_options(options)});
   return groups;
 }
 

@@ -6,23 +6,13 @@
 #include <vector>
 
 #include "geocluster/core/model.hpp"
+#include "geocluster/plugin/jobs/command_options.hpp"
 #include "geocluster/plugin/jobs/device_choice.hpp"
 
 namespace geocluster {
 
-/// Options under the heading that the help gives them.
-struct OptionGroup {
-  std::string title;
-  OptionTable options;
-};
-
-using OptionGroups = std::vector<OptionGroup>;
-
 /// What every command that clusters takes.
-struct JobOptions {
-  std::vector<std::string> inputs;
-  std::string output;
-
+struct JobOptions : CommandOptions {
   FitOptions fit;
   std::string init_centers;
   ScaleMode scale = ScaleMode::kAuto;
@@ -36,14 +26,7 @@ struct JobOptions {
   std::optional<double> reject_confidence;
   std::string memberships;  ///< A file for rasters, and a field for features.
 
-  std::string format;
-  std::vector<std::string> creation_options;
-  std::string report;
-  bool overwrite = false;
-
   DeviceChoice device = DeviceChoice::kAuto;
-  std::optional<std::size_t> threads;
-  std::optional<std::size_t> memory;
   std::optional<std::size_t> gpu_memory;
 
   /// The flag of one option that was given for the fit, and of one for each method, if any was.
@@ -60,8 +43,6 @@ struct JobOptions {
     return (!save_model.empty() && fit.method != Method::kMafia) ||
            labeling == Labeling::kLikelihood;
   }
-  std::size_t memory_budget() const;
-  int thread_count() const;
 };
 
 /// What a command adds to the groups that all share.

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "geocluster/plugin/jobs/job_options.hpp"
+#include "geocluster/plugin/jobs/command_options.hpp"
 #include "geocluster/plugin/output/staged_output.hpp"
 
 namespace geocluster {
@@ -19,14 +19,14 @@ struct NamedOutput {
 
 /// The outputs that every job has, and then its `own`. Throws UsageError if a name does not suit
 /// its format, or is another output's too.
-std::vector<NamedOutput> name_outputs(const JobOptions& options, std::vector<NamedOutput> own);
+std::vector<NamedOutput> name_outputs(const CommandOptions& options,
+                                      const std::vector<std::vector<NamedOutput>>& own);
 
 /// A job's outputs. They appear together or not at all.
 class JobOutputs {
  public:
-  /// Throws if one may not be written. `inputs` are never replaced, nor the other files that the
-  /// options name.
-  JobOutputs(const JobOptions& options, const std::vector<NamedOutput>& outputs,
+  /// Throws if one may not be written. `inputs` are never replaced.
+  JobOutputs(const CommandOptions& options, const std::vector<NamedOutput>& outputs,
              const std::set<std::filesystem::path>& inputs);
 
   /// By the name that the options give it.

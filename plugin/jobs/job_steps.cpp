@@ -5,12 +5,12 @@
 
 #include <utility>
 
+#include "geocluster/plugin/html/report_page.hpp"
 #include "geocluster/plugin/model/model_file.hpp"
 
 namespace geocluster {
 
 const Model* begin_job(const JobOptions& options, Report& report) {
-  report.inputs = options.inputs;
   report.seed = options.fit.seed;
   report.model_file = options.model;
   report.model.method = options.fit.method;
@@ -18,6 +18,12 @@ const Model* begin_job(const JobOptions& options, Report& report) {
       options.model.empty() ? nullptr : &(report.model = read_model(options.model));
   report.model.rule = label_rule(options, saved);
   return saved;
+}
+
+std::set<std::filesystem::path> with_given_files(const JobOptions& options,
+                                                 std::set<std::filesystem::path> files) {
+  files.insert({options.init_centers, options.model});
+  return files;
 }
 
 void run_on_threads(int threads, const std::function<void()>& work) {
@@ -45,13 +51,24 @@ Model model_of(const JobOptions& options, const Report& report, const Features& 
   return model;
 }
 
-void end_job(const JobOptions& options, const Model& model, const std::function<Json()>& report,
-             JobOutputs& outputs, const Progress& progress) {
+void save_model(const JobOptions& options, const Model& model, const JobOutputs& outputs) {
   if (const std::string& name = options.save_model; !name.empty()) {
     write_model(model, outputs[name].file(), name);
   }
+}
+
+void end_job(const CommandOptions& options, const std::function<Json()>& report,
+             JobOutputs& outputs, const Progress& progress) {
   if (const std::string& name = options.report; !name.empty()) {
-    write_json(report(), outputs[name].file(), name);
+    Json json{{"version", GEOCLUSTER_VERSION},
+              {"command", options.command_line},
+              {"inputs", options.inputs}};
+    json.update(report());
+    if (options.reports_in_html()) {
+      write_text(report_page(json), outputs[name].file(), name);
+    } else {
+      write_json(json, outputs[name].file(), name);
+    }
   }
   progress.poll();
   outputs.publish();

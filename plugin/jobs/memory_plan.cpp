@@ -7,7 +7,6 @@
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/reservoir.hpp"
-#include "geocluster/plugin/jobs/reading_memory.hpp"
 #include "geocluster/plugin/output/legend.hpp"
 #include "geocluster/plugin/output/tiled_raster.hpp"
 
@@ -39,7 +38,8 @@ std::size_t working_bytes(const RasterLayout& layout, const Workload& work) {
   const std::size_t per_pixel = sizeof(float) * (work.projected + 2 * work.measures) +
                                 (work.refines ? sizeof(double) : 0) + 2 * work.flag_bytes;
   const std::size_t moments = work.covariances > 0 ? sizeof(double) * bands * (bands + 256) : 0;
-  return fitting + layout.tiling.tile.pixels() * per_pixel + moments + work.mafia.per_thread;
+  return fitting + layout.tiling.tile.pixels() * per_pixel + moments + work.mafia.per_thread +
+         work.regions.per_thread;
 }
 
 std::size_t shared_bytes(const RasterLayout& layout, const Workload& work) {
@@ -55,7 +55,7 @@ std::size_t shared_bytes(const RasterLayout& layout, const Workload& work) {
       {layout.size(), TiledRaster::kTile},
       size_of(class_type(work.largest_id)) + work.measures * sizeof(float) + work.flag_bytes,
       layout.tiling);
-  return sample + model + writing +
+  return sample + model + writing + work.regions.shared +
          layout.tiling.count() * kSlotBytes * (work.projected > 0 ? 2 : 1);
 }
 
@@ -73,7 +73,7 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
     throw Error(fmt::format(
         "{}M of memory is too little for {} x {} pixels of {}: its blocks of {} x {} pixels take "
         "{}M to read, and "
-        "the fit and the output take {}M; pass --memory {}M or more{}",
+        "the work and the output take {}M; pass --memory {}M or more{}",
         megabytes(budget), layout.size().width, layout.size().height, layout.name,
         reading.largest_block.width, reading.largest_block.height, megabytes(reading.bytes),
         megabytes(shared + per_thread - reading.bytes), megabytes(shared + per_thread - kOwnBytes),
@@ -90,10 +90,18 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
   const std::size_t tables = std::min(work.table_bytes, spare - for_threads);
   shared += tables;
   // Threads leave an eighth, which holds the indices of a scene that stays on a GPU.
-  const std::size_t affordable = std::clamp<std::size_t>((available - shared) / 8 * 7 / per_thread,
-                                                         1, static_cast<std::size_t>(threads));
+  // A thread is worth less than decoding each block once.
+  const std::size_t least_cache =
+      std::min(work.image_cache.shared, available - shared - per_thread);
+  const std::size_t affordable =
+      std::clamp<std::size_t>((available - shared - least_cache) / 8 * 7 / per_thread, 1,
+                              static_cast<std::size_t>(threads));
   const std::size_t left = available - shared - affordable * per_thread;
   const std::size_t pieces = std::min(shared_piece_bytes(layout, affordable), left / 8 * 7);
+  const bool keeps_image = work.whole_image_bytes > 0 && work.whole_image_bytes <= left - pieces;
+  const std::size_t images = keeps_image
+                                 ? work.whole_image_bytes
+                                 : std::min(work.image_cache.with(affordable), left - pieces);
   const std::size_t cache_bytes = affordable * (reading.cache_bytes / 4 * 5 + more_cache);
   // A thread fails unless it can open one file at each level.
   const std::size_t most_open = std::max(kUsualOpenFiles, affordable * (reading.depth + 1));
@@ -102,7 +110,8 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
           .open_sources = std::min(affordable * reading.open_sources, most_open),
           .shared_piece_bytes = pieces,
           .table_bytes = tables,
-          .kept_sample_bytes = left - pieces};
+          .image_cache_bytes = images,
+          .kept_sample_bytes = left - pieces - images};
 }
 
 }  // namespace geocluster

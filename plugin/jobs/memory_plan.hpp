@@ -16,7 +16,8 @@ struct MemoryPlan {
   std::size_t gdal_cache_bytes = 0;
   std::size_t open_sources = 0;  ///< Of a virtual raster, in all threads together.
   std::size_t shared_piece_bytes = 0;
-  std::size_t table_bytes = 0;        ///< For affinity propagation or MAFIA.
+  std::size_t table_bytes = 0;  ///< For affinity propagation or MAFIA.
+  std::size_t image_cache_bytes = 0;
   std::size_t kept_sample_bytes = 0;  ///< Samples beyond this are decoded again for each pass.
 };
 

@@ -9,7 +9,31 @@
 namespace geocluster {
 namespace {
 
-void note_pixels(const RasterReport& report, Notes& notes) {
+void note_bands(const ClassifyOptions& options, const RasterReport& report, Notes& notes) {
+  if (report.model.preprocessing.scale() == ScaleMode::kStandard &&
+      options.scale == ScaleMode::kAuto) {
+    note_standardizing(notes);
+  }
+  const auto lacks_offset = [](const FeatureBand& band) {
+    return band.units.scale == 1 && is_product_band_file(band.file);
+  };
+  if (options.metric() == Metric::kAngle && std::ranges::any_of(report.input.bands, lacks_offset)) {
+    notes.emplace_back(
+        "band files may carry an offset, which bends angles; give the whole product to have it "
+        "removed");
+  }
+}
+
+}  // namespace
+
+MapLegend RasterReport::map_legend() const {
+  std::vector<int> numbers(input.bands.size());
+  std::ranges::transform(input.bands, numbers.begin(), &FeatureBand::number);
+  return to_map_legend(classes, numbers);
+}
+
+void note_pixels(RasterReport& report) {
+  Notes& notes = report.notes;
   const DroppedPixels& dropped = report.dropped;
   if (dropped.fill > 0) {
     notes.push_back(fmt::format(
@@ -27,26 +51,21 @@ void note_pixels(const RasterReport& report, Notes& notes) {
   }
 }
 
-void note_bands(const ClassifyOptions& options, const RasterReport& report, Notes& notes) {
-  if (report.model.preprocessing.scale() == ScaleMode::kStandard &&
-      options.scale == ScaleMode::kAuto) {
-    notes.emplace_back(
-        "the bands seem to be in different units, so each was standardised; --scale none keeps "
-        "them as they are");
-  }
-  const auto lacks_offset = [](const FeatureBand& band) {
-    return band.units.scale == 1 && is_product_band_file(band.file);
-  };
-  if (options.metric() == Metric::kAngle && std::ranges::any_of(report.input.bands, lacks_offset)) {
-    notes.emplace_back(
-        "band files may carry an offset, which bends angles; give the whole product to have it "
-        "removed");
-  }
+void note_standardizing(Notes& notes) {
+  notes.emplace_back(
+      "the bands seem to be in different units, so each was standardised; --scale none keeps "
+      "them as they are");
 }
 
-Json bands_of(const RasterReport& report) {
+void note_outcome(const ClassifyOptions& options, RasterReport& report) {
+  note_pixels(report);
+  if (options.model.empty()) note_bands(options, report, report.notes);
+  note_fit(options, "pixels", report);
+}
+
+Json describe_bands(const RasterLayout& layout) {
   Json bands = Json::array();
-  for (const FeatureBand& band : report.input.bands) {
+  for (const FeatureBand& band : layout.bands) {
     bands.push_back({{"band", band.number},
                      {"file", band.file},
                      {"name", band.name},
@@ -54,35 +73,29 @@ Json bands_of(const RasterReport& report) {
                      {"description", band.description},
                      {"scale", band.units.scale},
                      {"offset", band.units.offset},
-                     {"weight", report.model.preprocessing.weights[bands.size()]}});
+                     {"weight", band.weight}});
   }
   return bands;
 }
 
-}  // namespace
-
-MapLegend RasterReport::map_legend() const {
-  std::vector<int> numbers(input.bands.size());
-  std::ranges::transform(input.bands, numbers.begin(), &FeatureBand::number);
-  return to_map_legend(classes, numbers);
-}
-
-void note_outcome(const ClassifyOptions& options, RasterReport& report) {
-  note_pixels(report, report.notes);
-  if (options.model.empty()) note_bands(options, report, report.notes);
-  note_fit(options, "pixels", report);
+Json describe_pixels(const RasterReport& report) {
+  const DroppedPixels& dropped = report.dropped;
+  return {{"bands", describe_bands(report.input)},
+          {"pixels", report.input.size().pixels()},
+          {"dropped",
+           {{"mask", dropped.mask},
+            {"nodata", dropped.nodata},
+            {"fill", dropped.fill},
+            {"clouds", dropped.clouds}}},
+          {"partly_nodata", dropped.partial}};
 }
 
 Json to_json(const RasterReport& report) {
-  const DroppedPixels& dropped = report.dropped;
-  return to_json(report, {{"bands", bands_of(report)},
-                          {"pixels", report.input.size().pixels()},
-                          {"dropped",
-                           {{"mask", dropped.mask},
-                            {"nodata", dropped.nodata},
-                            {"fill", dropped.fill},
-                            {"clouds", dropped.clouds}}},
-                          {"partly_nodata", dropped.partial}});
+  Json own = describe_pixels(report);
+  // A saved model has its own.
+  auto weight = report.model.preprocessing.weights.begin();
+  for (Json& band : own["bands"]) band["weight"] = *weight++;
+  return to_json(report, own);
 }
 
 }  // namespace geocluster

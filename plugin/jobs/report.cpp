@@ -105,6 +105,14 @@ double objective_of(const Report& report) {
 
 }  // namespace
 
+Json to_json(const StageSeconds& seconds) {
+  return {{"read", seconds.read},
+          {"fit", seconds.fit},
+          {"label", seconds.label},
+          {"write", seconds.write},
+          {"total", seconds.total}};
+}
+
 std::uint64_t Report::unclustered() const {
   return std::ranges::max_element(classes, {}, &LegendEntry::cluster)->count;
 }
@@ -114,10 +122,7 @@ Json to_json(const Report& report, const Json& own) {
   const Fit& fit = report.fit;
   const bool fitted = report.model_file.empty();
   const bool cut_short = fit.isodata && fit.isodata->cut_short;
-  const StageSeconds& seconds = report.seconds;
-  Json json{{"version", GEOCLUSTER_VERSION},
-            {"inputs", report.inputs},
-            {"model", fitted ? Json() : Json(report.model_file)},
+  Json json{{"model", fitted ? Json() : Json(report.model_file)},
             {"method", name_of(model.method, kMethodNames)},
             {"device", report.device},
             {"threads", report.threads},
@@ -143,12 +148,7 @@ Json to_json(const Report& report, const Json& own) {
                    {"objective", objective_of(report)},
                    {"classes", classes_of(report)},
                    {"notes", report.notes},
-                   {"seconds",
-                    {{"read", seconds.read},
-                     {"fit", seconds.fit},
-                     {"label", seconds.label},
-                     {"write", seconds.write},
-                     {"total", seconds.total}}}});
+                   {"seconds", to_json(report.seconds)}});
   return json;
 }
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "geocluster/core/fit.hpp"
-#include "geocluster/plugin/gdal/errors.hpp"
 #include "geocluster/plugin/gdal/text_file.hpp"
+#include "geocluster/plugin/jobs/job_outcome.hpp"
 #include "geocluster/plugin/output/legend.hpp"
 
 namespace geocluster {
@@ -19,9 +19,10 @@ struct StageSeconds {
   double total = 0;
 };
 
+Json to_json(const StageSeconds& seconds);
+
 /// What a job found, and how.
-struct Report {
-  std::vector<std::string> inputs;
+struct Report : JobOutcome {
   std::string device;
   int threads = 0;
   std::uint64_t seed = 0;
@@ -36,7 +37,6 @@ struct Report {
   std::uint64_t rejected = 0;
   double distance_sum = 0;  ///< To the nearest centres, squared if the method squares them.
   Legend classes;
-  Notes notes;
   StageSeconds seconds;
 
   /// The samples that no rule holds, if the model has rules.

@@ -7,6 +7,7 @@
 #include <functional>
 #include <utility>
 
+#include "geocluster/core/cpu/cpu_device.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/labeler.hpp"
 #include "geocluster/plugin/jobs/survey.hpp"
@@ -14,7 +15,8 @@
 
 namespace geocluster {
 
-Streaming::Streaming(const PixelSource& source, FutureDevice device, RasterReport& report)
+Streaming::Streaming(const PixelSource& source, FutureDevice device, std::size_t kept_bytes,
+                     RasterReport& report)
     : source_(source),
       device_(std::move(device)),
       report_(report),
@@ -31,6 +33,11 @@ Streaming::Streaming(const PixelSource& source, FutureDevice device, RasterRepor
   if (report.model.has_rules()) {
     rules_ = mafia::label_table(report.model.stored_rules(features_.units()), source.layout().type);
   }
+  if (kept_bytes > 0) kept_.emplace(source, already_started(cpu::make_device()), kept_bytes);
+}
+
+const SampleSource& Streaming::samples() const {
+  return kept_ ? static_cast<const SampleSource&>(*kept_) : source_;
 }
 
 std::vector<Label> Streaming::label(const SampleView& samples, Statistics statistics) {
@@ -64,6 +71,7 @@ std::vector<Label> Streaming::label(const SampleView& samples, const mafia::Rang
 
 LabeledBlock Streaming::assign(std::size_t window, bool /*with_samples*/) {
   auto [block, dropped] = source_.read_block(window);
+  if (kept_) kept_->offer(window, block);
   Statistics statistics(block.samples.view());
   require_within_limits(source_.layout(), statistics);
   {

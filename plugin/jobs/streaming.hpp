@@ -9,14 +9,17 @@
 
 namespace geocluster {
 
-/// Labels a raster with the report's model as it is read. It keeps no samples.
+/// Labels a raster with the report's model as it is read.
 class Streaming final : public Assigner {
  public:
-  /// The references must outlive it. finish() adds to `report`.
-  Streaming(const PixelSource& source, FutureDevice device, RasterReport& report);
+  /// The references must outlive it. It keeps at most `kept_bytes` of the samples. finish() adds to
+  /// `report`.
+  Streaming(const PixelSource& source, FutureDevice device, std::size_t kept_bytes,
+            RasterReport& report);
 
   LabeledBlock assign(std::size_t window, bool with_samples) override;
   Totals finish() override;
+  const SampleSource& samples() const override;
 
  private:
   std::vector<Label> label(const SampleView& samples, Statistics statistics);
@@ -28,6 +31,7 @@ class Streaming final : public Assigner {
   Features features_;
   Centers centers_;
   std::optional<mafia::RangeTable> rules_;
+  std::optional<SampleStore> kept_;
 
   std::mutex mutex_;
   Statistics stored_;

@@ -25,6 +25,7 @@ class Training final : public Assigner {
 
   LabeledBlock assign(std::size_t window, bool with_samples) override;
   Totals finish() override;
+  const SampleSource& samples() const override { return stored_; }
 
  private:
   Preprocessing choose_preprocessing();

@@ -5,6 +5,7 @@
 #include "geocluster/core/fit_plan.hpp"
 #include "geocluster/core/mafia/limits.hpp"
 #include "geocluster/core/model.hpp"
+#include "geocluster/plugin/input/reading_memory.hpp"
 
 namespace geocluster {
 
@@ -32,6 +33,10 @@ struct Workload {
   std::size_t table_bytes = 0;  ///< The most that affinity propagation or MAFIA could need.
   mafia::MemoryNeeds mafia;
   double pair_work = 0;  ///< Likely multiply-adds in comparing pairs.
+
+  MemoryNeed regions;                 ///< For the work on a map's regions.
+  MemoryNeed image_cache;             ///< Which that work can do without, by decoding more often.
+  std::size_t whole_image_bytes = 0;  ///< A cache to have instead, if there is room.
 };
 
 /// Of the fit alone.

@@ -123,6 +123,11 @@ void color_classes(Model& model, const std::optional<TrueColor>& image) {
   model.classes.push_back(std::move(unclustered));
 }
 
+Color stand_in_color(std::int64_t value) {
+  constexpr std::size_t kColors = 251;
+  return false_color(static_cast<std::size_t>(value) % kColors * 97 % kColors, kColors);
+}
+
 std::string to_hex(const Color& color) { return fmt::format("#{:02x}", fmt::join(color, "")); }
 
 std::optional<Color> parse_hex(std::string_view text) {

@@ -18,6 +18,9 @@ struct TrueColor {
 /// case colours that can be told apart.
 void color_classes(Model& model, const std::optional<TrueColor>& image);
 
+/// For a class or segment that has no colour.
+Color stand_in_color(std::int64_t value);
+
 /// #rrggbb
 std::string to_hex(const Color& color);
 /// Also #rgb, and either without the #.

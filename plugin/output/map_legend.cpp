@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <climits>
 #include <cmath>
 #include <utility>
 
@@ -45,7 +44,7 @@ class TableReader {
     table_.GetLinearBinning(&first, &step);
     for (int row = 0; row < table_.GetRowCount(); ++row) {
       const double value = value_ ? table_.GetValueAsDouble(row, *value_) : first + row * step;
-      if (value != std::trunc(value) || std::abs(value) > 0x1p53) continue;
+      if (!is_map_value(value)) continue;
       MapClass entry = legend.describe(static_cast<MapValue>(value));
       read_row(row, entry);
       legend.classes[static_cast<MapValue>(value)] = std::move(entry);

@@ -3,6 +3,7 @@
 #include <gdal_priv.h>
 #include <gdal_rat.h>
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -16,6 +17,13 @@ namespace geocluster {
 
 /// What a pixel of a map holds: a class, or the id of a segment.
 using MapValue = std::int64_t;
+
+/// Beyond it, a float64 sample may have been rounded.
+inline constexpr double kLargestMapValue = 0x1p53 - 1;
+
+inline bool is_map_value(double number) {
+  return std::abs(number) <= kLargestMapValue && number == std::trunc(number);
+}
 
 /// The most classes that are counted and listed.
 inline constexpr std::size_t kMaxListedClasses = std::size_t{1} << 16;

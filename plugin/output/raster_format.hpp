@@ -22,6 +22,7 @@ class RasterFormat {
   RasterFormat(const std::string& name, const std::filesystem::path& output,
                std::vector<std::string> creation_options);
 
+  const std::string& output() const { return output_; }
   /// Whether a TiledRaster is already in this format.
   bool is_native() const;
 

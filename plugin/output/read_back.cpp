@@ -119,7 +119,8 @@ void require_faithful_copy(GDALDataset& original, const std::filesystem::path& f
   try {
     const Dataset copy = open_raster(file);
     fault = find_fault(original, *copy, file, progress);
-    if (copy->GetRasterBand(1)->GetDefaultRAT() == nullptr) {
+    if (original.GetRasterBand(1)->GetDefaultRAT() != nullptr &&
+        copy->GetRasterBand(1)->GetDefaultRAT() == nullptr) {
       notes.emplace_back("this format keeps no attribute table; --report holds the same figures");
     }
   } catch (const Error&) {

@@ -39,6 +39,7 @@ ClassMap reopen_map(const RasterTarget& target, MapLegend legend) {
   ClassMap map = open_map(target.file, {}, "", ignored);
   map.layout.name = target.name;
   map.legend = std::move(legend);
+  map.is_counted = true;
   return map;
 }
 

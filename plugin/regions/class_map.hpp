@@ -17,6 +17,7 @@ struct ClassMap {
   RasterLayout layout;
   BandFormat format;
   MapLegend legend;
+  bool is_counted = false;  ///< The legend lists every class, with its count and area.
 
   bool holds_segments() const { return format.description == kSegmentBand; }
 };

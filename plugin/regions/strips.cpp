@@ -3,16 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/plugin/regions/moments.hpp"
 
 namespace geocluster {
 namespace {
 
 constexpr int kChunkPixels = 1 << 16;
-// Beyond it, a float64 sample may have been rounded.
-constexpr double kLargestValue = 0x1p53 - 1;
+// A run, and its share of the tables of clumps and neighbours.
+constexpr std::size_t kRunBytes = 80;
 
 /// Some rows from `top`, few enough to stay in the processor's cache.
 Window chunk_at(const Image& map, int top, int bottom) {
@@ -41,7 +41,7 @@ std::uint32_t begins_run(std::span<const T> values, const std::uint8_t* valid, s
 template <typename T>
 MapValue to_value(T stored, const Image& map) {
   if constexpr (std::is_floating_point_v<T>) {
-    if (stored != std::trunc(stored) || std::abs(stored) > kLargestValue) {
+    if (!is_map_value(stored)) {
       throw Error(fmt::format(
           "{} holds {}, but classes are whole numbers of up to 15 digits; give a class map, or if "
           "that value marks missing data, declare it as nodata",
@@ -55,6 +55,15 @@ MapValue to_value(T stored, const Image& map) {
 
 StripLimits::StripLimits(std::size_t bands)
     : runs(std::max<std::size_t>((std::size_t{1} << 20) / std::max<std::size_t>(bands, 8), 1)) {}
+
+std::size_t StripLimits::bytes_per_run(std::size_t bands) {
+  return kRunBytes + (bands > 0 ? ClumpMoments::bytes_per_clump(bands) : 0);
+}
+
+std::size_t StripLimits::bytes(Size map, std::size_t bands) const {
+  return std::min(runs + static_cast<std::size_t>(map.width), map.pixels()) * bytes_per_run(bands) +
+         std::min(pixels, map.pixels());
+}
 
 Runs read_runs(const Image& map, int top, int rows) {
   const auto [width, height] = map.layout().size();

@@ -19,6 +19,10 @@ struct StripLimits {
   /// With fewer runs if each is to be measured in many `bands`.
   explicit StripLimits(std::size_t bands = 0);
 
+  /// The most that work on a strip takes.
+  static std::size_t bytes_per_run(std::size_t bands);
+  std::size_t bytes(Size map, std::size_t bands) const;
+
   std::size_t runs;
   std::size_t pixels = std::size_t{1} << 21;
 };

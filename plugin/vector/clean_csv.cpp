@@ -179,13 +179,6 @@ std::vector<ColumnKind> survey_columns(CsvRows rows, std::size_t width, char sep
   return columns;
 }
 
-void append_quoted(std::string_view cell, std::string& text) {
-  if (cell.empty()) return;
-  text += '"';
-  for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
-  text += '"';
-}
-
 void append_row(const std::vector<std::string>& cells, std::span<const ColumnKind> columns,
                 std::string& text) {
   for (std::size_t c = 0; c < columns.size(); ++c) {

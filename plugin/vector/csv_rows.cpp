@@ -5,6 +5,11 @@
 #include "geocluster/core/option.hpp"
 
 namespace geocluster {
+namespace {
+
+bool is_formula(std::string_view text) { return text.find_first_of("=+-@\t\r") == 0; }
+
+}  // namespace
 
 bool CsvRows::next() {
   while (!rest_.empty()) {
@@ -60,6 +65,19 @@ void CsvRows::read_quoted(std::string& cell) {
     rest_.remove_prefix(is_found ? quote + quotes : rest_.size());
   }
   next_line_ += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+}
+
+void append_quoted(std::string_view cell, std::string& text) {
+  if (cell.empty()) return;
+  text += '"';
+  for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
+  text += '"';
+}
+
+std::string to_inert_text(const std::string& text) { return (is_formula(text) ? "'" : "") + text; }
+
+std::string_view from_inert_text(std::string_view cell) {
+  return cell.starts_with('\'') && is_formula(cell.substr(1)) ? cell.substr(1) : cell;
 }
 
 }  // namespace geocluster

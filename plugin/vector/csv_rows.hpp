@@ -37,4 +37,10 @@ class CsvRows {
   bool is_unclosed_ = false;
 };
 
+void append_quoted(std::string_view cell, std::string& text);
+
+/// With an apostrophe before text that a spreadsheet would run as a formula.
+std::string to_inert_text(const std::string& text);
+std::string_view from_inert_text(std::string_view cell);
+
 }  // namespace geocluster

@@ -6,14 +6,16 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/option.hpp"
-#include "geocluster/plugin/gdal/dataset.hpp"
+#include "geocluster/plugin/gdal/grid.hpp"
 #include "geocluster/plugin/vector/field_plan.hpp"
 #include "geocluster/plugin/vector/layer_check.hpp"
+#include "geocluster/plugin/vector/shapefile_limits.hpp"
 
 namespace geocluster {
 namespace {
@@ -170,8 +172,11 @@ class LayerWriter {
   void convert_all(OGRFeatureDefn* definition, const std::function<void(Batch)>& deliver) {
     Batch batch;
     std::size_t bytes = 0;
+    std::optional<ShapefileSize> size;
+    if (format_.is("ESRI Shapefile")) size.emplace(format_.output(), *definition);
     contents_.produce([&](OGRFeature& feature) {
       given_.include(feature);
+      if (size) size->add(feature.GetGeometryRef());
       OGRFeature& copy = *batch.emplace_back(OGRFeature::CreateFeature(definition));
       copy.SetFieldsFrom(&feature, targets_.data());
       for (const auto& [source, target] : as_text_) {
@@ -197,7 +202,8 @@ class LayerWriter {
       errors_.check(layer_->CreateFeature(feature.get()) == OGRERR_NONE);
     }
     written_ += batch.size();
-    progress.report(static_cast<double>(written_) / static_cast<double>(contents_.count));
+    const auto count = static_cast<double>(contents_.count);
+    progress.report(count > 0 ? static_cast<double>(written_) / count : 0);
   }
 
   const LayerContents& contents_;
@@ -223,8 +229,32 @@ Definition make_definition(const std::string& layer_name) {
   return definition;
 }
 
+std::string layer_name_for(const std::string& file, const std::string& given) {
+  return given.empty() ? std::filesystem::path(file).stem().string() : given;
+}
+
+int add_field(OGRFeatureDefn& definition, const std::string& name, OGRFieldType type) {
+  const OGRFieldDefn field(name.c_str(), type);
+  definition.AddFieldDefn(&field);
+  return definition.GetFieldCount() - 1;
+}
+
+void add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeometryType type, const std::string& crs,
+                        const char* name) {
+  OGRGeomFieldDefn field(name, type);
+  if (!crs.empty()) {
+    OGRSpatialReference* parsed = parse_crs(crs).Clone();
+    field.SetSpatialRef(parsed);
+    parsed->Release();
+  }
+  definition.AddGeomFieldDefn(&field);
+}
+
 void write_layer(const LayerContents& contents, const VectorFormat& format,
                  const std::filesystem::path& file, Notes& notes, const Progress& progress) {
+  // Rewinding compares each ring of a polygon with every other.
+  const CPLConfigOptionSetter rewinding("SHAPE_REWIND_ON_WRITE", contents.is_wound ? "NO" : "YES",
+                                        true);
   LayerWriter writer(contents, format, file, notes);
   writer.write(progress);
   const LayerTraits given = writer.close();

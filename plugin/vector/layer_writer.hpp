@@ -20,6 +20,13 @@ using Definition = std::unique_ptr<OGRFeatureDefn, ReleaseDefinition>;
 
 /// With no fields and no geometry.
 Definition make_definition(const std::string& layer_name);
+/// The `given` name, or else that of the file.
+std::string layer_name_for(const std::string& file, const std::string& given = "");
+/// Returns its index.
+int add_field(OGRFeatureDefn& definition, const std::string& name, OGRFieldType type);
+/// `crs` is WKT, or empty.
+void add_geometry_field(OGRFeatureDefn& definition, OGRwkbGeometryType type, const std::string& crs,
+                        const char* name = "");
 
 /// Takes a feature, and may take its geometries.
 using FeatureSink = std::function<void(OGRFeature&)>;
@@ -27,9 +34,12 @@ using FeatureSink = std::function<void(OGRFeature&)>;
 /// A layer to be written.
 struct LayerContents {
   Definition definition;
-  /// Shows the sink each feature, as often as it is called, on any one thread.
+  /// Shows the sink each feature, as often as it is called, from one thread at a time.
   std::function<void(const FeatureSink&)> produce{};
-  std::size_t count = 0;
+  std::size_t count = 0;  ///< 0 if it is not known, and `produce` reports the progress.
+  /// The fields are wide enough for a Shapefile already, which spares a pass over the features.
+  bool is_sized = false;
+  bool is_wound = false;                ///< Rings run the way that the format wants.
   bool lacks_geometries = false;        ///< Some features may have none.
   bool has_location_in_fields = false;  ///< So a table may do without the geometries.
   std::string id_column{};              ///< If there is one, the features' ids are kept.

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "geocluster/core/error.hpp"
@@ -17,6 +18,9 @@ namespace {
 
 constexpr std::size_t kMostFields = 2046;
 constexpr std::size_t kLargestFile = (std::size_t{1} << 31) - 1;
+constexpr std::size_t kHeaderBytes = 100;
+constexpr std::size_t kColumnBytes = 32;
+constexpr std::size_t kEmptyShapeBytes = 12;
 
 /// The characters that a field's values take, before and after any decimal point.
 struct Room {
@@ -64,15 +68,26 @@ OGRwkbGeometryType shape_type(const OGRGeometry& geometry) {
   return type == wkbMultiPolygon ? wkbPolygon : type;
 }
 
+Error refusal(const std::string& output, const std::string& cause) {
+  return Error{
+      fmt::format("cannot write {}: {}; write a GeoPackage (.gpkg) instead", output, cause)};
+}
+
+/// Of its record, or for lines and points a little more.
+std::size_t shape_bytes(const OGRGeometry& geometry) {
+  constexpr std::size_t kWkbHeader = 9;
+  constexpr std::size_t kRecordHeader = 52;
+  const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
+  if (type == wkbPoint) return geometry.WkbSize() + 16;
+  const auto parts = static_cast<std::size_t>(
+      type == wkbMultiPolygon ? geometry.toMultiPolygon()->getNumGeometries() : 0);
+  return kRecordHeader + geometry.WkbSize() - kWkbHeader * (parts + 1);
+}
+
 class Survey {
  public:
   Survey(const std::string& output, std::list<OGRFieldDefn>& fields)
       : output_(output), fields_(fields), rooms_(fields.size()) {}
-
-  Error refusal(const std::string& cause) const {
-    return Error{
-        fmt::format("cannot write {}: {}; write a GeoPackage (.gpkg) instead", output_, cause)};
-  }
 
   void add(const OGRFeature& feature) {
     ++count_;
@@ -85,12 +100,12 @@ class Survey {
     }
     const OGRGeometry* geometry = feature.GetGeometryRef();
     if (geometry == nullptr || geometry->IsEmpty() != FALSE) return;
-    shape_bytes_ += geometry->WkbSize();
     has_z_ = has_z_ || geometry->Is3D() != FALSE;
     has_m_ = has_m_ || geometry->IsMeasured() != FALSE;
     const OGRwkbGeometryType type = shape_type(*geometry);
     if (type == wkbGeometryCollection || type_.value_or(type) != type) {
       throw refusal(
+          output_,
           fmt::format("a Shapefile holds one kind of geometry, and feature number {} is a {}",
                       count_, OGRGeometryTypeToName(geometry->getGeometryType())));
     }
@@ -98,17 +113,13 @@ class Survey {
   }
 
   OGRwkbGeometryType finish() {
-    std::size_t row_bytes = 1;
     auto room = rooms_.begin();
     for (OGRFieldDefn& field : fields_) {
       widen(field, *room++);
-      row_bytes += static_cast<std::size_t>(field.GetWidth());
       if (field.GetWidth() <= kShapefileFieldBytes) continue;
-      throw refusal(fmt::format("a value of {} takes {} bytes, and a Shapefile allows {}",
+      throw refusal(output_,
+                    fmt::format("a value of {} takes {} bytes, and a Shapefile allows {}",
                                 field.GetNameRef(), field.GetWidth(), kShapefileFieldBytes));
-    }
-    if (std::max(shape_bytes_, count_ * row_bytes) > kLargestFile) {
-      throw refusal("it would pass a Shapefile's limit of 2 GB");
     }
     return OGR_GT_SetModifier(type_.value_or(wkbPoint), has_z_ ? TRUE : FALSE,
                               has_m_ ? TRUE : FALSE);
@@ -119,7 +130,6 @@ class Survey {
   std::list<OGRFieldDefn>& fields_;
   std::vector<Room> rooms_;
   std::size_t count_ = 0;
-  std::size_t shape_bytes_ = 0;
   std::optional<OGRwkbGeometryType> type_;
   bool has_z_ = false;
   bool has_m_ = false;
@@ -129,12 +139,40 @@ class Survey {
 
 OGRwkbGeometryType fit_to_shapefile(const LayerContents& contents, const std::string& output,
                                     std::list<OGRFieldDefn>& fields) {
-  Survey survey(output, fields);
   if (fields.size() > kMostFields) {
-    throw survey.refusal(fmt::format("a Shapefile allows {} fields", kMostFields));
+    throw refusal(output, fmt::format("a Shapefile allows {} fields", kMostFields));
   }
+  if (contents.is_sized) return contents.definition->GetGeomType();
+  Survey survey(output, fields);
   contents.produce([&](const OGRFeature& feature) { survey.add(feature); });
   return survey.finish();
+}
+
+bool size_for_shapefile(OGRFieldDefn& field, double step, double largest) {
+  const double decimals = std::max(std::ceil(-std::log10(step)), 1.0);
+  // With the sign and the point.
+  const double width = std::max(std::floor(std::log10(largest)), 0.0) + 3 + decimals;
+  if (width > kShapefileFieldBytes) return false;
+  field.SetWidth(static_cast<int>(width));
+  field.SetPrecision(static_cast<int>(decimals));
+  return true;
+}
+
+ShapefileSize::ShapefileSize(std::string output, const OGRFeatureDefn& fields)
+    : output_(std::move(output)),
+      table_bytes_(kColumnBytes * static_cast<std::size_t>(fields.GetFieldCount() + 2)),
+      shape_bytes_(kHeaderBytes) {
+  for (int f = 0; f < fields.GetFieldCount(); ++f) {
+    row_bytes_ += static_cast<std::size_t>(fields.GetFieldDefn(f)->GetWidth());
+  }
+}
+
+void ShapefileSize::add(const OGRGeometry* geometry) {
+  table_bytes_ += row_bytes_;
+  shape_bytes_ += geometry != nullptr ? shape_bytes(*geometry) : kEmptyShapeBytes;
+  if (std::max(table_bytes_, shape_bytes_) > kLargestFile) {
+    throw refusal(output_, "it would pass a Shapefile's limit of 2 GB");
+  }
 }
 
 }  // namespace geocluster

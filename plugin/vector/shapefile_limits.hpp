@@ -15,4 +15,23 @@ inline constexpr int kShapefileFieldBytes = 254;
 OGRwkbGeometryType fit_to_shapefile(const LayerContents& contents, const std::string& output,
                                     std::list<OGRFieldDefn>& fields);
 
+/// Makes a real field hold values up to `largest`, to the nearest `step`. False if it cannot.
+bool size_for_shapefile(OGRFieldDefn& field, double step, double largest);
+
+/// The size of a Shapefile's parts as features are added.
+class ShapefileSize {
+ public:
+  /// `fields` have their widths.
+  ShapefileSize(std::string output, const OGRFeatureDefn& fields);
+
+  /// It may be null. Throws an Error that names the remedy if a part would pass 2 GB.
+  void add(const OGRGeometry* geometry);
+
+ private:
+  std::string output_;
+  std::size_t row_bytes_ = 1;
+  std::size_t table_bytes_;
+  std::size_t shape_bytes_;
+};
+
 }  // namespace geocluster

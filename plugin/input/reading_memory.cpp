@@ -1,4 +1,4 @@
-#include "geocluster/plugin/jobs/reading_memory.hpp"
+#include "geocluster/plugin/input/reading_memory.hpp"
 
 #include <algorithm>
 #include <cmath>

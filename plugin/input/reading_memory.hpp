@@ -6,6 +6,17 @@
 
 namespace geocluster {
 
+/// The memory that a step needs.
+struct MemoryNeed {
+  std::size_t shared = 0;
+  std::size_t per_thread = 0;
+
+  MemoryNeed operator+(const MemoryNeed& other) const {
+    return {shared + other.shared, per_thread + other.per_thread};
+  }
+  std::size_t with(std::size_t threads) const { return shared + threads * per_thread; }
+};
+
 /// What one thread needs in order to read its windows.
 struct ReadingMemory {
   std::size_t bytes = 0;

@@ -1,0 +1,98 @@
+#include "geocluster/plugin/html/score_sections.hpp"
+
+#include <cmath>
+
+#include "geocluster/plugin/html/chart.hpp"
+
+namespace geocluster {
+namespace {
+
+constexpr const char* kInk = "#1864ab";
+constexpr std::size_t kMostColumns = 50;
+
+std::string percent_or_dash(const Json& share) { return share.is_null() ? "-" : percent(share); }
+
+std::string score(const Json& value) {
+  return value.is_null() ? "-" : fmt::format("{:.3f}", value.get<double>());
+}
+
+Html confusion_table(const Json& accuracy) {
+  const Json& classes = accuracy["classes"];
+  const std::size_t columns = classes.size() <= kMostColumns ? classes.size() : 0;
+  Cells header{columns > 0 ? "Map ↓, reference →" : "Class"};
+  for (std::size_t j = 0; j < columns; ++j) header.emplace_back(classes[j]["id"].dump());
+  header.insert(header.end(), {"User's", "Producer's"});
+  std::vector<Cells> rows;
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    const Json& entry = classes[i];
+    Cells& row = rows.emplace_back(
+        1, Html::of("<b>{}</b> {}", entry["id"].dump(), entry["name"].get<std::string>()));
+    for (std::size_t j = 0; j < columns; ++j) {
+      const Html count = grouped(accuracy["confusion"][i][j]);
+      row.push_back(i == j ? Html::of("<b>{}</b>", count) : count);
+    }
+    row.insert(row.end(), {percent_or_dash(entry["users_accuracy"]),
+                           percent_or_dash(entry["producers_accuracy"])});
+  }
+  return table(header, rows);
+}
+
+}  // namespace
+
+Html convergence_chart(const Json& report) {
+  if (!report.contains("model") || !report["model"].is_null()) return {};
+  Html html = Html::of("<p>The fit {} after {} iteration(s).</p>\n",
+                       report["converged"] ? "converged" : "stopped without converging",
+                       report["iterations"].get<std::size_t>());
+  Chart chart{
+      "Changes in each iteration of the last stage", "Iteration", {}, {{"Changes", kInk, {}}}};
+  // In the first, every sample gets its class.
+  for (std::size_t i = 1; i < report["changes"].size(); ++i) {
+    chart.positions.push_back(std::to_string(i + 1));
+    chart.lines.front().values.push_back(report["changes"][i]);
+  }
+  html += draw(chart);
+  return html;
+}
+
+Html candidate_charts(const Json& report) {
+  if (!report.contains("candidates") || report["candidates"].empty()) return {};
+  Html charts;
+  for (const auto& [key, title] : {std::pair("silhouette", "Silhouette: higher is better"),
+                                   {"calinski_harabasz", "Calinski-Harabasz: higher is better"},
+                                   {"davies_bouldin", "Davies-Bouldin: lower is better"},
+                                   {"squared_error", "Squared error: look for its elbow"}}) {
+    Chart chart{title, "k", {}, {{title, kInk, {}}}};
+    for (const Json& candidate : report["candidates"]) {
+      if (candidate["k"] == report["k"]) chart.marked = chart.positions.size();
+      chart.positions.push_back(candidate["k"].dump());
+      chart.lines.front().values.push_back(candidate[key]);
+    }
+    charts += draw(chart);
+  }
+  return Html::of(
+      "<p>k = {} was chosen. The elbow is at {}.</p>\n<div class=\"row pairs\">{}</div>\n",
+      report["k"].dump(), report["elbow"].dump(), charts);
+}
+
+Html accuracy_table(const Json& report) {
+  if (!report.contains("accuracy")) return {};
+  const Json& accuracy = report["accuracy"];
+  Html facts = fact("Overall accuracy", percent(accuracy["overall_accuracy"]));
+  for (const auto& [key, name] : {std::pair("kappa", "Kappa"),
+                                  {"adjusted_rand_index", "Adjusted Rand index"},
+                                  {"mutual_information", "Mutual information, nats"},
+                                  {"normalized_mutual_information", "Normalised"}}) {
+    facts += fact(name, score(accuracy[key]));
+  }
+  return Html::of(
+      "<dl>{}</dl>\n<p>Against {} {} of {}.{}</p>\n{}", facts, grouped(accuracy["samples"]),
+      accuracy["sample_kind"].get<std::string>(), accuracy["reference"].get<std::string>(),
+      accuracy["matched_on_same_samples"] ? " The same ones decided which reference class each "
+                                            "class stands for, which flatters the "
+                                            "accuracy and kappa."
+                                          : "",
+      confusion_table(accuracy));
+}
+
+}  // namespace geocluster

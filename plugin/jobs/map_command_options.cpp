@@ -1,0 +1,54 @@
+#include "geocluster/plugin/jobs/map_command_options.hpp"
+
+namespace geocluster {
+namespace {
+
+OptionTable image_options(MapCommandOptions& options) {
+  return {
+      {.name = "image",
+       .placeholder = "FILE",
+       .help = "The image that the map is of, on any grid: a raster, a folder of band files or a "
+               "product. Repeat it to stack several.",
+       .value = bind::texts(options.image_files)},
+      {.name = "image-band",
+       .placeholder = "BAND[,BAND...]",
+       .help = "Its bands to use. Default: all but alpha and quality bands.",
+       .value = bind::words(options.image.bands)},
+      nodata_option("image-nodata", options.image),
+  };
+}
+
+OptionGroups around(MapCommandOptions& options, OptionGroups groups, const OptionTable& output) {
+  groups.push_back(
+      {"Map", declare_map_options(options.map) + declare_window_options(options.map.grid)});
+  groups.push_back({"Image", image_options(options)});
+  groups.push_back({"Output", output + report_options(options)});
+  groups.push_back({"Resources", resource_options(options)});
+  return groups;
+}
+
+}  // namespace
+
+OptionGroups declare_options(RefineOptions& options) {
+  MapStepOptions& steps = options.steps;
+  return around(options,
+                {cleaning_group(steps), polygons_group(steps, dissolve_option(steps.polygon)),
+                 reference_group(steps)},
+                format_options(options));
+}
+
+OptionGroups declare_options(PolygonizeOptions& options) {
+  MapStepOptions& steps = options.steps;
+  return around(options,
+                {{"Polygons", dissolve_option(steps.polygon) + declare_options(steps.polygon)}},
+                format_options(options) + declare_options(steps.polygon_layer));
+}
+
+OptionGroups declare_options(AssessOptions& options) {
+  MapStepOptions& steps = options.steps;
+  return around(options,
+                {{"Accuracy", OptionTable{recode_option(steps)} + declare_options(steps.accuracy)}},
+                {});
+}
+
+}  // namespace geocluster
