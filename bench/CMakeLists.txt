@@ -12,3 +12,6 @@ target_link_libraries(pairwise_bench PRIVATE geocluster::plugin)
 
 add_executable(mafia_bench mafia_bench.cpp)
 target_link_libraries(mafia_bench PRIVATE geocluster::tests)
+
+add_executable(ogr_bench ogr_bench.cpp)
+target_link_libraries(ogr_bench PRIVATE geocluster::plugin)

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "geocluster/core/error.hpp"
+#include "geocluster/plugin/input/raster_source.hpp"
 #include "geocluster/plugin/jobs/device_choice.hpp"
 #include "geocluster/plugin/jobs/stopwatch.hpp"
 #include "geocluster/plugin/jobs/survey.hpp"

@@ -18,7 +18,7 @@ struct SegmentOptions : ClassifyOptions {
 
   std::string given_for_classes;  ///< The flag of one option that means nothing without them.
 
-  static constexpr double kUsualCoarseness = 50;
+  static constexpr double kUsualCoarseness = 12;
 };
 
 OptionGroups declare_options(SegmentOptions& options);
