@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
 #include <utility>
 
 #include "geocluster/core/disjoint_sets.hpp"
@@ -22,7 +21,8 @@ class Sifter {
         clumps_(target.runs, rows),
         sets_(clumps_.count),
         regions_(clumps_.count),
-        links_(clumps_.of_run.size()) {
+        links_(clumps_.of_run.size()),
+        neighbors_(clumps_.count + 1) {
     if (rule.image != nullptr) moments_ = ClumpMoments(*rule.image, target.runs, rows, clumps_);
     describe_regions();
     link_rows();
@@ -49,7 +49,7 @@ class Sifter {
     }
     // The least member of a set comes first, so it is up to date.
     for (std::uint32_t c = 0; c < clumps_.count; ++c) regions_[c] = regions_[sets_.find(c)];
-    for (std::size_t i = 0; i < clumps_.of_run.size(); ++i) {
+    for (std::size_t i = 0; i < links_.size(); ++i) {
       const Region& region = regions_[clumps_.of_run[i]];
       runs_[i].value = region.value;
       target_.pending[i] = region.size < rule_.least_size ? 1 : 0;
@@ -62,13 +62,15 @@ class Sifter {
   struct Region {
     MapValue value = kNoValue;
     std::uint64_t size = 0;  ///< One that is to stay counts as large enough.
-    std::uint32_t any_run = kNone;
+    /// The ends of the list of its runs.
+    std::uint32_t first_run = kNone;
+    std::uint32_t last_run = 0;
     std::uint32_t border = 0;  ///< With the region whose neighbours are being gathered.
     bool is_open = false;
   };
 
   struct Links {
-    std::uint32_t next = kNone;  ///< Around a circle of the region's runs.
+    std::uint32_t next = kNone;  ///< In the list of its region's runs.
     /// The first runs that it touches in the rows above and below.
     std::uint32_t above = kNone;
     std::uint32_t below = kNone;
@@ -79,16 +81,15 @@ class Sifter {
   }
 
   void describe_regions() {
+    const std::uint8_t* pending = target_.pending.data();
+    const std::uint64_t enough = rule_.least_size;
     for (auto i = static_cast<std::uint32_t>(links_.size()); i-- > 0;) {
-      regions_[clumps_.of_run[i]].any_run = i;
-      links_[i].next = i;
-    }
-    for (std::uint32_t i = 0; i < links_.size(); ++i) {
       Region& region = regions_[clumps_.of_run[i]];
       region.value = runs_[i].value;
-      const bool stays = target_.pending[i] == 0 || region.value == kNoValue;
-      region.size += stays ? rule_.least_size : static_cast<std::uint64_t>(runs_[i].length());
-      std::swap(links_[i].next, links_[region.any_run].next);
+      const bool stays = pending[i] == 0 || region.value == kNoValue;
+      region.size += stays ? enough : static_cast<std::uint64_t>(runs_[i].length());
+      region.last_run = std::max(region.last_run, i);
+      links_[i].next = std::exchange(region.first_run, i);
     }
   }
 
@@ -104,19 +105,17 @@ class Sifter {
     }
   }
 
-  void touch(std::uint32_t run, int length) {
-    const std::uint32_t other = sets_.find(clumps_.of_run[run]);
-    if (regions_[other].border == 0) neighbors_.push_back(other);
-    regions_[other].border += static_cast<std::uint32_t>(length);
-  }
-
-  /// They may include the region itself, and nodata.
-  void gather_neighbors(std::uint32_t region) {
+  /// They include the region itself if it has several runs, and nodata.
+  std::span<const std::uint32_t> gather_neighbors(std::uint32_t region) {
+    std::size_t count = 0;
+    const auto touch = [&](std::uint32_t run, int length) {
+      const std::uint32_t other = sets_.find(clumps_.of_run[run]);
+      if (regions_[other].border == 0) neighbors_[count++] = other;
+      regions_[other].border += static_cast<std::uint32_t>(length);
+    };
     const int width = target_.runs.width();
-    const std::uint32_t first = regions_[region].any_run;
-    std::uint32_t i = first;
-    do {
-      const Run& run = runs_[i];
+    for (std::uint32_t i = regions_[region].first_run; i != kNone; i = links_[i].next) {
+      const Run run = runs_[i];
       if (run.begin > 0) touch(i - 1, 1);
       if (run.end < width) touch(i + 1, 1);
       for (std::uint32_t j : {links_[i].above, links_[i].below}) {
@@ -124,12 +123,11 @@ class Sifter {
           touch(j, shared_length(run, runs_[j]));
         }
       }
-      i = links_[i].next;
-    } while (i != first);
+    }
+    return std::span(neighbors_).first(count);
   }
 
   double distance(std::uint32_t a, std::uint32_t b) {
-    if (rule_.image == nullptr) return 0;
     const Moments first(moments_[a]);
     const Moments second(moments_[b]);
     if (first.count() == 0 || second.count() == 0) return std::numeric_limits<double>::infinity();
@@ -141,25 +139,36 @@ class Sifter {
     return sum;
   }
 
+  /// kNone if it has no neighbour. Ties go to the longer border, and then to the earlier region.
+  std::uint32_t choose(std::uint32_t region, std::span<const std::uint32_t> neighbors) {
+    std::uint64_t best = 0;
+    double nearest = std::numeric_limits<double>::infinity();
+    for (const std::uint32_t other : neighbors) {
+      const std::uint64_t border = std::exchange(regions_[other].border, 0);
+      const bool counts = other != region && regions_[other].value != kNoValue;
+      if (rule_.image != nullptr && counts) {
+        const double own = distance(region, other);
+        if (own > nearest) continue;
+        if (own < std::exchange(nearest, own)) best = 0;
+      }
+      best = std::max(best, (border << 32 | ~other) * static_cast<std::uint64_t>(counts));
+    }
+    return ~static_cast<std::uint32_t>(best);
+  }
+
   /// Gives a region the value of its best neighbour, which joins it to all that have that value.
   void absorb(std::uint32_t region) {
-    neighbors_.clear();
-    gather_neighbors(region);
-    std::tuple best{std::numeric_limits<double>::infinity(), std::int64_t{0}, kNone};
-    for (const std::uint32_t other : neighbors_) {
-      const std::int64_t border = std::exchange(regions_[other].border, 0);
-      if (other == region || regions_[other].value == kNoValue) continue;
-      best = std::min(best, {distance(region, other), -border, other});
-    }
-    if (std::get<2>(best) == kNone) {
+    const std::span<const std::uint32_t> neighbors = gather_neighbors(region);
+    const std::uint32_t best = choose(region, neighbors);
+    if (best == kNone) {
       regions_[region].size = rule_.least_size;
       ++target_.counts.islands;
       return;
     }
-    const MapValue value = regions_[std::get<2>(best)].value;
-    for (const std::uint32_t other : neighbors_) {
-      if (regions_[other].value == value && sets_.find(other) != region)
-        region = join(region, other);
+    const MapValue value = regions_[best].value;
+    std::uint32_t joint = region;
+    for (const std::uint32_t other : neighbors) {
+      if (regions_[other].value == value && other != region) joint = join(joint, other);
     }
     ++target_.counts.joined;
   }
@@ -169,9 +178,10 @@ class Sifter {
     const std::uint32_t joint = sets_.join(region, other);
     const Region& a = regions_[region];
     const Region& b = regions_[other];
-    std::swap(links_[a.any_run].next, links_[b.any_run].next);
-    regions_[joint] = {b.value, a.size + b.size, a.any_run, 0, a.is_open || b.is_open};
-    Moments(moments_[joint == region ? other : region]).add_to(moments_[joint]);
+    links_[a.last_run].next = b.first_run;
+    regions_[joint] = {b.value, a.size + b.size,       a.first_run, b.last_run,
+                       0,       a.is_open || b.is_open};
+    if (rule_.image != nullptr) Moments(moments_[region ^ other ^ joint]).add_to(moments_[joint]);
     return joint;
   }
 
