@@ -9,13 +9,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 MEGABYTE = 1_000_000
 TYPE_BYTES = {"Byte": 1, "Int8": 1, "Int16": 2, "UInt16": 2, "Int32": 4, "UInt32": 4, "Float32": 4}
 
 Command = list[str | Path]
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -37,6 +41,12 @@ def race(commands: dict[str, Command], rounds: int) -> dict[str, list[Run]]:
     """Run the commands in turn, so that drift touches all alike. A first round warms the cache."""
     runs = [{name: measure(line) for name, line in commands.items()} for _ in range(1 + rounds)]
     return {name: [round_[name] for round_ in runs[1:]] for name in commands}
+
+
+def apart(function: Callable[..., Result], *arguments: object) -> Result:
+    """Call it in another process, since a command's peak memory starts at that of this one."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def print_race(results: dict[str, list[Run]]) -> None:

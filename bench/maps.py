@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import rasterio
-from file_to_file import Command, print_race, race
+from file_to_file import Command, apart, print_race, race
 
 LEAST_SIZE = "10"
 
@@ -24,6 +24,13 @@ def squared_error(scene: Path, fitted: Path, changed: Path) -> float:
             band = source.read(index).ravel().astype(np.float64)
             error += np.sum((band - (np.bincount(before, band) / counts)[after])[after > 0] ** 2)
     return error
+
+
+def repeat_rows(raster: Path, copy: Path, times: int) -> None:
+    with rasterio.open(raster) as source:
+        pixels = np.tile(source.read(), (1, times, 1))
+        with rasterio.open(copy, "w", **source.profile | {"height": pixels.shape[1]}) as target:
+            target.write(pixels)
 
 
 class Bench:
@@ -58,9 +65,9 @@ class Bench:
             "refine --image": [*ours, "--image", self.args.scene, outputs["spectrum"]],
         }
         print_race(race(commands, self.args.rounds))
-        unsieved = squared_error(self.args.scene, self.classes, self.classes)
+        unsieved = apart(squared_error, self.args.scene, self.classes, self.classes)
         for name, output in outputs.items():
-            error = squared_error(self.args.scene, self.classes, output)
+            error = apart(squared_error, self.args.scene, self.classes, output)
             print(f"  squared error, {name:17} {error / unsieved - 1:+6.1%}")
 
     def floor(self, layer: Path) -> float:
@@ -86,10 +93,7 @@ class Bench:
 
     def rows(self) -> None:
         tall = self.folder / "tall.tif"
-        with rasterio.open(self.sieved) as source:
-            pixels = np.tile(source.read(), (1, 10, 1))
-            with rasterio.open(tall, "w", **source.profile | {"height": pixels.shape[1]}) as target:
-                target.write(pixels)
+        apart(repeat_rows, self.sieved, tall, 10)
         print("Ten times the rows")
         commands = {
             f".{extension}": self.ours(

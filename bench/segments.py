@@ -5,18 +5,14 @@ import shlex
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import rasterio
-from file_to_file import Command, print_race, race
-from numpy.typing import NDArray
+from file_to_file import Command, apart, print_race, race
 
 LEAST_SIZE = "20"
 BANDS = 4
-
-Pixels = NDArray[np.integer]
 
 
 def quality(scene: Path, segments: Path) -> str:
@@ -59,9 +55,11 @@ def compare(args: argparse.Namespace, folder: Path) -> None:
         ours = folder / "ours.tif"
         command = [*program, *shlex.split(more), args.scene, ours]
         print_race(race({more or "defaults": command}, args.rounds))
-        print(f"    {quality(args.scene, ours)}")
+        print(f"    {apart(quality, args.scene, ours)}")
     seconds = run_grass(args.scene, folder / "grass.tif")
-    print(f"  {'i.segment':32} {seconds:6.2f} s\n    {quality(args.scene, folder / 'grass.tif')}")
+    print(
+        f"  {'i.segment':32} {seconds:6.2f} s\n    {apart(quality, args.scene, folder / 'grass.tif')}"
+    )
 
 
 def compare_clustering(args: argparse.Namespace, folder: Path) -> None:
@@ -78,33 +76,30 @@ def compare_clustering(args: argparse.Namespace, folder: Path) -> None:
         )
         burn = ["-sql", "SELECT geom, fid + 0 AS id FROM regions", "-a", "id"]
         subprocess.run(["gdal_rasterize", "-q", *burn, polygons, ids], check=True)
-        print(f"    {quality(args.scene, ids)}")
+        print(f"    {apart(quality, args.scene, ids)}")
+
+
+def write_pattern(name: str, side: int, scene: Path) -> None:
+    y, x = np.indices((side, side))
+    bands = {
+        "constant": [np.ones_like(y)] * BANDS,
+        "checkerboard": [1 + (y + x) % 2 * 100] * BANDS,
+        "noise": list(np.random.default_rng(1).integers(1, 10_000, (BANDS, side, side))),
+        "ramp": [1 + y, 1 + x] * (BANDS // 2),
+    }[name]
+    transform = rasterio.Affine.scale(10, -10)
+    with rasterio.open(scene, "w", "GTiff", side, side, BANDS, None, transform, "uint16") as target:
+        target.write(np.stack(bands))
 
 
 def time_patterns(args: argparse.Namespace, folder: Path) -> None:
-    patterns: dict[str, Callable[[Pixels, Pixels], Pixels]] = {
-        "constant": lambda y, _: np.ones((BANDS, *y.shape), int),
-        "checkerboard": lambda y, x: np.stack([1 + (y + x) % 2 * 100] * BANDS),
-        "noise": lambda y, _: np.random.default_rng(1).integers(1, 10_000, (BANDS, *y.shape)),
-        "ramp": lambda y, x: np.stack([1 + y, 1 + x] * (BANDS // 2)),
-    }
-    for name, pattern in patterns.items():
-        commands: dict[str, Command] = {}
+    program: Command = [args.program, "segment", "-q", "--overwrite"]
+    for name in ("constant", "checkerboard", "noise", "ramp"):
+        commands = {}
         for side in (1024, 2048, 4096):
             scene = folder / f"{side}.tif"
-            transform = rasterio.Affine.scale(10, -10)
-            with rasterio.open(
-                scene, "w", "GTiff", side, side, BANDS, None, transform, "uint16"
-            ) as target:
-                target.write(pattern(*np.indices((side, side))))
-            commands[f"{name}, {side} x {side}"] = [
-                args.program,
-                "segment",
-                "-q",
-                "--overwrite",
-                scene,
-                folder / "ids.tif",
-            ]
+            apart(write_pattern, name, side, scene)
+            commands[f"{name}, {side} x {side}"] = [*program, scene, folder / "ids.tif"]
         print_race(race(commands, 1))
 
 

@@ -1,6 +1,6 @@
 # Compiler settings for every target of the project.
 add_library(geocluster_settings INTERFACE)
-target_compile_features(geocluster_settings INTERFACE cxx_std_20)
+target_compile_features(geocluster_settings INTERFACE cxx_std_23)
 # Fused multiply-add stays explicit: left to the compiler, results would differ between machines.
 target_compile_options(geocluster_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-Wall;-Wextra;-Wshadow;-Wconversion>"
@@ -19,4 +19,13 @@ function(geocluster_add_part name)
   add_library(geocluster::${name} ALIAS geocluster_${name})
   target_include_directories(geocluster_${name} PUBLIC "${include_root}")
   target_link_libraries(geocluster_${name} PUBLIC geocluster_settings)
+endfunction()
+
+# Precompiles the usual standard headers, and the named ones of other libraries. Parsing them would
+# otherwise take most of the time of a build and of clang-tidy.
+function(geocluster_precompile target)
+  set(headers algorithm chrono cmath filesystem functional future map memory mutex numeric optional
+    ranges set span string vector tbb/enumerable_thread_specific.h tbb/parallel_for.h ${ARGN})
+  list(TRANSFORM headers REPLACE "(.+)" "<\\1>")
+  target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()

@@ -72,6 +72,7 @@ geocluster_add_part(core
   weighing_device.cpp
   weights.cpp)
 target_link_libraries(geocluster_core PUBLIC TBB::tbb PRIVATE hwy::hwy)
+geocluster_precompile(geocluster_core)
 
 # The kernels hold vectors in arrays, which targets with sizeless vectors do not allow.
 target_compile_definitions(geocluster_core PRIVATE

@@ -142,7 +142,7 @@ OptionValue name_values(std::vector<std::string>& target) {
   const auto add = [&target](std::string_view text) {
     const std::size_t before = target.size();
     for (const std::string& piece : split(text, ',')) {
-      if (piece.find('=') != std::string::npos) {
+      if (piece.contains('=')) {
         target.push_back(piece);
       } else if (target.size() > before) {
         target.back() += "," + piece;

@@ -159,6 +159,8 @@ target_link_libraries(geocluster_plugin
   PRIVATE ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY} PROJ::proj)
 target_include_directories(geocluster_plugin SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_compile_definitions(geocluster_plugin PUBLIC GEOCLUSTER_VERSION="${PROJECT_VERSION}")
+geocluster_precompile(geocluster_plugin
+  fmt/format.h gdal_priv.h nlohmann/json.hpp ogrsf_frmts.h tbb/parallel_pipeline.h)
 
 add_executable(geocluster
   cli/command_line.cpp
@@ -168,4 +170,5 @@ add_executable(geocluster
   cli/signals.cpp
   cli/usage.cpp)
 target_link_libraries(geocluster PRIVATE geocluster::plugin CLI11::CLI11 TIFF::TIFF)
+target_precompile_headers(geocluster REUSE_FROM geocluster_plugin)
 install(TARGETS geocluster)

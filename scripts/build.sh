@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Installs what is missing, and builds into build/release. Arguments go to `cmake --build`.
+# Installs the libraries that are missing, and builds into build/release with the GCC and CMake on
+# the PATH. Arguments go to `cmake --build`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/install_packages.sh cmake g++ ninja-build python3 gdal-bin libgdal-dev libhwy-dev \
+scripts/install_packages.sh ninja-build python3 gdal-bin libgdal-dev libhwy-dev \
   libtbb-dev libtiff-dev libopencv-imgproc-dev libcli11-dev libfmt-dev nlohmann-json3-dev \
   libproj-dev libgtest-dev libgmock-dev
 cmake --preset release

@@ -5,24 +5,31 @@ import argparse
 import json
 import subprocess
 import sys
-from itertools import groupby
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "options.md"
+
+COMMANDS = ("classify", "segment", "features", "refine", "polygonize", "assess")
 
 HEAD = """\
 <!-- Written by scripts/options_page.py. Edit the option's declaration, then run that. -->
 # Options
 
 ```
-geocluster classify [options] INPUT... OUTPUT
-geocluster features [options] INPUT OUTPUT
+geocluster classify   [options] INPUT... OUTPUT
+geocluster segment    [options] INPUT... OUTPUT
+geocluster features   [options] INPUT OUTPUT
+geocluster refine     [options] INPUT OUTPUT
+geocluster polygonize [options] INPUT OUTPUT
+geocluster assess     [options] MAP REFERENCE
 ```
 
 Options go before or after the files, as `--name value` or `--name=value`. Lists add up; for other
 options the last value counts. GDAL's `--config`, `--optfile`, `--debug` and `--formats` work too,
-and `--json-usage` prints these tables as JSON.
+and `--json-usage` prints a command's options as JSON. Each option stands under the commands that
+take it.
 """
 
 
@@ -40,20 +47,20 @@ def options_of(program: str, command: str) -> list[dict[str, Any]]:
     return list(usage["input_arguments"])
 
 
-def section(title: str, options: list[dict[str, Any]]) -> str:
-    text = f"\n## {title}\n"
-    for category, members in groupby(options, lambda option: option["category"]):
-        text += f"\n### {category}\n\n| Option | Meaning |\n|---|---|\n"
-        text += "".join(map(table_row, members))
-    return text
-
-
 def page(program: str) -> str:
-    commands = {name: options_of(program, name) for name in ("classify", "features")}
-    shared = [option for option in commands["classify"] if option in commands["features"]]
-    text = HEAD + section("Both commands", shared)
-    for name, options in commands.items():
-        text += section(name, [option for option in options if option not in shared])
+    takers: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for command in COMMANDS:
+        for option in options_of(program, command):
+            takers[option["category"], table_row(option)].append(command)
+    tables: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
+    for (category, row), commands in takers.items():
+        tables[category][", ".join(f"`{command}`" for command in commands)] += row
+
+    text = HEAD
+    for category, rows_by_commands in tables.items():
+        text += f"\n## {category}\n"
+        for names, rows in rows_by_commands.items():
+            text += f"\n| Option of {names} | Meaning |\n|---|---|\n{rows}"
     return text
 
 

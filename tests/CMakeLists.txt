@@ -7,6 +7,7 @@ geocluster_add_part(tests
   support/back_ends.cpp
   support/fitting.cpp
   support/layers.cpp
+  support/maps.cpp
   support/naive_mafia.cpp
   support/pairs.cpp
   support/planted.cpp
@@ -15,6 +16,7 @@ geocluster_add_part(tests
   support/reference.cpp
   support/table.cpp)
 target_link_libraries(geocluster_tests PUBLIC geocluster::plugin GTest::gmock hwy::hwy)
+geocluster_precompile(geocluster_tests fmt/format.h gmock/gmock.h nlohmann/json.hpp ogrsf_frmts.h)
 
 add_executable(run_tests
   core/affinity_test.cpp
@@ -33,6 +35,7 @@ add_executable(run_tests
   core/reservoir_test.cpp
   core/scaling_test.cpp
   cuda/cuda_test.cpp
+  plugin/assess_test.cpp
   plugin/awkward_files_test.cpp
   plugin/centers_csv_test.cpp
   plugin/command_line_test.cpp
@@ -46,14 +49,19 @@ add_executable(run_tests
   plugin/model_test.cpp
   plugin/output_test.cpp
   plugin/pairwise_raster_test.cpp
+  plugin/polygonize_test.cpp
   plugin/product_test.cpp
   plugin/promise_test.cpp
   plugin/published_results_test.cpp
   plugin/real_scenes_test.cpp
+  plugin/refine_test.cpp
+  plugin/report_page_test.cpp
   plugin/resources_test.cpp
+  plugin/segment_test.cpp
   plugin/stack_test.cpp
   plugin/staged_output_test.cpp)
 target_link_libraries(run_tests PRIVATE geocluster::tests GTest::gtest_main)
+target_precompile_headers(run_tests REUSE_FROM geocluster_tests)
 add_dependencies(run_tests geocluster)
 
 gtest_discover_tests(run_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES)

@@ -107,7 +107,7 @@ class PairwiseFitter {
       const PointIndex nearest = std::ranges::min(points_.indices(), {}, [&](PointIndex point) {
         return distances[points_[point].sample];
       });
-      if (std::ranges::count(medoids, nearest) == 0) medoids.push_back(nearest);
+      if (!std::ranges::contains(medoids, nearest)) medoids.push_back(nearest);
     }
     return medoids;
   }

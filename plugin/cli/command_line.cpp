@@ -137,7 +137,7 @@ std::optional<Command> parse_command_line(const std::vector<std::string>& argume
                       .help = "Show no progress and no notes.",
                       .value = bind::flag(command.quiet)}}});
 
-  const auto asked = [&](const char* word) { return std::ranges::count(arguments, word) > 0; };
+  const auto asked = [&](const char* word) { return std::ranges::contains(arguments, word); };
   if (asked("--version")) {
     std::cout << fmt::format("geocluster {} (GDAL {}, {})\n", GEOCLUSTER_VERSION,
                              GDALVersionInfo("RELEASE_NAME"), cuda::build_description());

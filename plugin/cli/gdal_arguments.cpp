@@ -13,7 +13,7 @@ using Arguments = std::vector<std::string>;
 const Option* find_option(const std::vector<OptionGroup>& groups, const std::string& spelling) {
   for (const OptionGroup& group : groups) {
     for (const Option& option : group.options) {
-      if (spelling == option.flag() || std::ranges::count(option.aliases, spelling) > 0) {
+      if (spelling == option.flag() || std::ranges::contains(option.aliases, spelling)) {
         return &option;
       }
     }

@@ -33,7 +33,7 @@ void GdalErrors::handle(CPLErr severity, CPLErrorNum number, const char* message
   self.last_warning_ = line;
   if (self.notes_ != nullptr) {
     line.insert(0, "GDAL warns: ");
-    if (std::ranges::count(*self.notes_, line) == 0) self.notes_->push_back(std::move(line));
+    if (!std::ranges::contains(*self.notes_, line)) self.notes_->push_back(std::move(line));
   }
 }
 

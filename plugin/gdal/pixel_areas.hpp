@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -8,8 +9,8 @@
 
 namespace geocluster {
 
-/// The areas of a grid's pixels: on the map plane if it is projected, and on the ellipsoid if it is
-/// in longitude and latitude. They come as whole quanta, so that the order of a sum cannot matter.
+/// The areas of a grid's pixels on the ellipsoid, or on the map plane if its projection keeps them
+/// to within 1%. They come as whole quanta, so that the order of a sum cannot matter.
 class PixelAreas {
  public:
   explicit PixelAreas(const Grid& grid);
@@ -17,32 +18,23 @@ class PixelAreas {
   /// False if the grid has no coordinate system or no geotransform.
   bool are_known() const { return quantum_ > 0; }
   /// If so, a pixel is one quantum.
-  bool are_equal() const { return rows_.empty() && !rotated_; }
+  bool are_equal() const { return !area_at_; }
 
   /// Of `count` pixels along a row.
   std::uint64_t quanta(int column, int row, int count) const {
-    if (rotated_) return measure(*rotated_, column, row, count);
-    return static_cast<std::uint64_t>(count) *
-           (rows_.empty() ? 1 : rows_[static_cast<std::size_t>(row)]);
+    if (are_equal()) return static_cast<std::uint64_t>(count);
+    if (rows_.empty()) return measure(column, row, count);
+    return static_cast<std::uint64_t>(count) * rows_[static_cast<std::size_t>(row)];
   }
   std::optional<double> square_meters(std::uint64_t quanta) const {
     return are_known() ? std::optional(quantum_ * static_cast<double>(quanta)) : std::nullopt;
   }
 
  private:
-  /// A grid in longitude and latitude.
-  struct Graticule {
-    GeoTransform radians;
-    double semi_major;
-    double eccentricity;
+  std::uint64_t measure(int column, int row, int count) const;
 
-    double pixel_area(int column, int row) const;
-  };
-
-  std::uint64_t measure(const Graticule& graticule, int column, int row, int count) const;
-
-  std::vector<std::uint64_t> rows_;  ///< A pixel of each, if they follow the parallels.
-  std::optional<Graticule> rotated_;
+  std::function<double(Point)> area_at_;  ///< Of the pixel with that centre, unless all are equal.
+  std::vector<std::uint64_t> rows_;       ///< A pixel of each, if they follow the parallels.
   double quantum_ = 0;
 };
 

@@ -56,7 +56,7 @@ std::string read_text(const std::string& path, const std::string& option, std::s
   errors.check(read != FALSE);
 
   std::string text(bytes, bytes + size);
-  if (text.find('\0') != std::string::npos) {
+  if (text.contains('\0')) {
     throw Error(fmt::format("{} is not UTF-8 text; save it in UTF-8", path));
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";

@@ -17,7 +17,7 @@ BandList find_alphas(const Catalog& catalog, const BandList& wanted, Notes& note
   for (std::size_t b = 0; b < catalog.bands.size(); ++b) {
     const InputBand& band = catalog.bands[b];
     const bool has_one = !alphas.empty() && catalog.bands[alphas.back()].raster == band.raster;
-    if (!band.marked_alpha || has_one || std::ranges::count(wanted, b) > 0) continue;
+    if (!band.marked_alpha || has_one || std::ranges::contains(wanted, b)) continue;
     const InputRaster& raster = catalog.rasters[band.raster];
     const Dataset dataset = open_raster(raster.path, raster.open_options);
     if (alpha_holds_data(*dataset->GetRasterBand(band.number), raster.sources.block, progress)) {
@@ -41,7 +41,7 @@ BandList usual_bands(const Catalog& catalog, const BandList& alphas) {
   BandList left_out;
   for (std::size_t b = 0; b < catalog.bands.size(); ++b) {
     const InputBand& band = catalog.bands[b];
-    if (std::ranges::count(alphas, b) > 0) continue;
+    if (std::ranges::contains(alphas, b)) continue;
     const bool aside = band.on_request || (band.kind == BandKind::kQuality && has_image) ||
                        (band.kind == BandKind::kByproduct && has_spectral);
     (aside ? left_out : usual).push_back(b);

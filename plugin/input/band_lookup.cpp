@@ -137,7 +137,7 @@ BandList find_bands(const Catalog& catalog, const Model& model) {
 void require_order_of(const Model& model, const Catalog& catalog, const BandList& bands) {
   for (std::size_t i = 0; i < bands.size(); ++i) {
     const BandList found = counterparts(catalog, model.bands[i]);
-    if (found.empty() || std::ranges::count(found, bands[i]) > 0) continue;
+    if (found.empty() || std::ranges::contains(found, bands[i])) continue;
     throw Error(
         fmt::format("the model's band {} is {}, which is band {} of {}, but its other bands "
                     "are not all found by name; name its {} band(s) in their order with -b",

@@ -20,7 +20,7 @@ constexpr std::size_t kLargestFile = 256 * kMebibyte;
 class Dialect {
  public:
   explicit Dialect(std::string_view text) {
-    const auto has = [&](char c) { return text.find(c) != std::string_view::npos; };
+    const auto has = [&](char c) { return text.contains(c); };
     for (const char candidate : {',', '\t', ';'}) {
       if (has(candidate)) separator_ = candidate;
     }

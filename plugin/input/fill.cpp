@@ -23,7 +23,7 @@ std::vector<Bands> find_judges(const Catalog& catalog, const BandChoice& choice)
   std::vector<Bands> judges(catalog.rasters.size());
   for (std::size_t b = 0; b < catalog.bands.size(); ++b) {
     const InputBand& band = catalog.bands[b];
-    const bool unread = band.on_request && std::ranges::count(choice.features, b) == 0;
+    const bool unread = band.on_request && !std::ranges::contains(choice.features, b);
     if (!unread && (band.kind == BandKind::kOther || band.kind == BandKind::kSpectral)) {
       judges[band.raster].push_back(&band);
     }

@@ -73,7 +73,7 @@ Location choose_location(const FeaturesOptions& options, const std::string& crs,
                     "the layer first, with ogr2ogr -t_srs",
                     name_of(options.metric(), kMetricNames)));
   }
-  if (!on_sphere && crs.find("Pseudo Mercator") != std::string::npos) {
+  if (!on_sphere && crs.contains("Pseudo Mercator")) {
     notes.emplace_back(
         "Web Mercator stretches distances away from the equator; --metric great-circle gives true "
         "ones");

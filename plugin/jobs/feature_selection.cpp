@@ -20,7 +20,7 @@ std::vector<int> named_fields(const VectorSource& source, const std::vector<std:
   std::vector<int> fields;
   for (const std::string& name : names) {
     const int field = source.field(name, option);
-    if (std::ranges::count(fields, field) > 0) {
+    if (std::ranges::contains(fields, field)) {
       throw UsageError(fmt::format("{} names {} twice", option, name));
     }
     fields.push_back(field);
@@ -34,7 +34,7 @@ std::vector<int> numeric_fields(const VectorSource& source, const Selection& sel
   std::vector<int> fields;
   for (int f = 0; f < source.definition().GetFieldCount(); ++f) {
     const bool is_degrees =
-        is_geographic_table && std::ranges::count(source.coordinate_fields(), f) > 0;
+        is_geographic_table && std::ranges::contains(source.coordinate_fields(), f);
     if (f == selection.weight || f == selection.preference || is_degrees) continue;
     // A column of numbers with a slip in it must not be passed over in silence.
     const bool is_text = source.definition().GetFieldDefn(f)->GetType() == OFTString;
@@ -69,7 +69,7 @@ void take_degrees_as_location(const FeaturesOptions& options, const VectorSource
                               FeatureChoice& choice, Notes& notes) {
   std::vector<Attribute>& attributes = choice.selection.attributes;
   const auto is_coordinate = [&](const Attribute& attribute) {
-    return std::ranges::count(source.coordinate_fields(), attribute.field) > 0;
+    return std::ranges::contains(source.coordinate_fields(), attribute.field);
   };
   if (!is_geographic(source.crs()) || std::ranges::count_if(attributes, is_coordinate) < 2) return;
   if (options.location_weight || options.projects() || !options.weights.empty()) {
@@ -98,7 +98,7 @@ void choose_as_named(const FeaturesOptions& options, const VectorSource& source,
   }
   const std::vector<int> coded = named_fields(source, options.categorical, "--categorical");
   if (!std::ranges::all_of(coded,
-                           [&](int field) { return std::ranges::count(fields, field) > 0; })) {
+                           [&](int field) { return std::ranges::contains(fields, field); })) {
     throw UsageError("--categorical names a field that --fields does not");
   }
   choice.location_weight = fields.empty() ? 1 : options.location_weight.value_or(0);
@@ -107,7 +107,7 @@ void choose_as_named(const FeaturesOptions& options, const VectorSource& source,
     if (weight == 0) continue;
     const bool is_categorical =
         options.metric() == Metric::kGower &&
-        (std::ranges::count(coded, fields[f]) > 0 || holds_categories(source, fields[f]));
+        (std::ranges::contains(coded, fields[f]) || holds_categories(source, fields[f]));
     selection.attributes.push_back({fields[f], is_categorical});
     choice.attribute_weights.push_back(weight);
   }

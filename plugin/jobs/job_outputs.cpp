@@ -27,7 +27,7 @@ std::vector<NamedOutput> name_outputs(const CommandOptions& options,
   }
   for (const auto& [option, file, extensions] : outputs) {
     const std::string extension = lower_case(fs::path(file).extension().string());
-    if (!extensions.empty() && std::ranges::count(extensions, extension) == 0) {
+    if (!extensions.empty() && !std::ranges::contains(extensions, extension)) {
       throw UsageError(fmt::format("{} {}: the name must end in {}", option, file,
                                    fmt::join(extensions, " or ")));
     }

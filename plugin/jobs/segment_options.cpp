@@ -49,8 +49,8 @@ OptionTable segment_options(SegmentOptions& options) {
 
 bool is_only_for_classes(const std::string& group, const std::string& option) {
   if (group == "Distance") return option != "scale" && option != "weights";
-  return std::ranges::count(std::array{"Input", "Grid", "Polygons", "Output", "Resources"},
-                            group) == 0;
+  return !std::ranges::contains(std::array{"Input", "Grid", "Polygons", "Output", "Resources"},
+                                group);
 }
 
 }  // namespace

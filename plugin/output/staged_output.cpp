@@ -128,7 +128,7 @@ void StagedOutput::require_replaceable(const fs::path& file) const {
     }
   }
   // A sidecar means nothing without its main file, so that alone needs permission.
-  if (!overwrite_ && std::ranges::count(sidecars_of(target_), file) == 0) {
+  if (!overwrite_ && !std::ranges::contains(sidecars_of(target_), file)) {
     throw Error(fmt::format("{} exists; pass --overwrite to replace it", file.string()));
   }
 }

@@ -61,7 +61,7 @@ class TableReader {
     std::vector<std::string> names;
     for (const std::string& name : rows_.cells()) names.push_back(lower_case(trimmed(name)));
     std::ranges::replace(names, "colour", "color");
-    if (std::ranges::count(names, "from") == 0 || std::ranges::count(names, "to") == 0) return;
+    if (!std::ranges::contains(names, "from") || !std::ranges::contains(names, "to")) return;
     std::ranges::transform(kColumnNames, positions_.begin(), [&](const char* name) {
       const auto found = std::ranges::find(names, name);
       return found != names.end() ? static_cast<std::size_t>(found - names.begin()) : SIZE_MAX;
@@ -138,7 +138,7 @@ MapLegend RecodeTable::apply(const MapLegend& legend) const {
 
   MapLegend recoded{{}, legend.columns, legend.palette};
   for (const auto& [to, from] : sources) {
-    MapClass entry = legend.describe(std::ranges::count(from, to) > 0 ? to : from.front());
+    MapClass entry = legend.describe(std::ranges::contains(from, to) ? to : from.front());
     if (from.size() > 1) entry.cells.clear();
     if (names.contains(to)) entry.name = names.at(to);
     if (colors.contains(to)) entry.color = colors.at(to);

@@ -17,7 +17,7 @@ constexpr std::size_t kDigitsOfInt64 = 18;
 std::optional<double> parse_decimal(std::string_view text, char mark) {
   text = trimmed(text);
   if (mark == '.') return parse_real(text);
-  if (text.find('.') != std::string_view::npos) return std::nullopt;
+  if (text.contains('.')) return std::nullopt;
   std::string with_point(text);
   std::ranges::replace(with_point, mark, '.');
   return parse_real(with_point);

@@ -43,7 +43,7 @@ bool CsvRows::read_cell(std::string& cell) {
   const auto* end = std::ranges::find_if(
       rest_, [&](char c) { return c == separator_ || c == '\n' || c == '\r'; });
   // Such a quote was a stray one, and closed only by chance.
-  if (cell.find('\n') != std::string::npos && !trimmed({rest_.begin(), end}).empty()) {
+  if (cell.contains('\n') && !trimmed({rest_.begin(), end}).empty()) {
     is_unclosed_ = true;
   }
   cell.append(rest_.begin(), end);

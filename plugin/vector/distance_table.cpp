@@ -117,7 +117,7 @@ FeatureDistances read_distances(const VectorSource& rows, const std::vector<std:
     distances.is_named[from->second] = distances.is_named[to->second] = true;
   });
 
-  if (std::ranges::count(distances.is_named, true) == 0) {
+  if (!std::ranges::contains(distances.is_named, true)) {
     throw Error(
         fmt::format("no row of {} joins two of the features, whose ids are such as {:.40}; choose "
                     "their field with --id-field",

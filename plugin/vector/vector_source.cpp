@@ -98,7 +98,7 @@ bool VectorSource::find_coordinates(const VectorOptions& options) {
   if (!options.coordinates.empty()) {
     for (const std::string& name : options.coordinates) coordinates_.push_back(field(name, "--xy"));
     const auto is_among = [&](std::size_t axis, const Names& names) {
-      return std::ranges::count(names, plain(options.coordinates[axis])) > 0;
+      return std::ranges::contains(names, plain(options.coordinates[axis]));
     };
     if (is_among(0, lon_lat.y) && is_among(1, lon_lat.x)) {
       throw UsageError("--xy: name the longitude first");
@@ -230,7 +230,7 @@ std::optional<double> VectorSource::number(const OGRFeature& feature, int field)
 std::optional<std::string> VectorSource::text(const OGRFeature& feature, int field) const {
   if (!feature.IsFieldSetAndNotNull(field)) return std::nullopt;
   std::string value(trimmed(feature.GetFieldAsString(field)));
-  if (value.empty() || std::ranges::count(nodata_, value) > 0) return std::nullopt;
+  if (value.empty() || std::ranges::contains(nodata_, value)) return std::nullopt;
   return value;
 }
 

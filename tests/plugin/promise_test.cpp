@@ -63,7 +63,7 @@ TEST_F(Promise, AnyFileLayoutOrTypeThatHoldsTheValues) {
     translate(scene_, path(name), options);
     const Map map = classify(path(name));
     // A declared nodata also takes the pixels that are 0 in only some bands.
-    if (std::ranges::count(options, "-a_nodata") == 0) {
+    if (!std::ranges::contains(options, "-a_nodata")) {
       expect_same(map, expected);
     } else {
       expect_same(map, classify(scene_, {"--nodata", "0"}, "other.tif"));
