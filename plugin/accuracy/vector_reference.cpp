@@ -24,7 +24,7 @@ constexpr std::size_t kGeometryBytes = 256;
 int class_field(const VectorSource& source, const std::string& given) {
   std::vector<int> others;
   for (int f = 0; f < source.definition().GetFieldCount(); ++f) {
-    if (!std::ranges::contains(source.coordinate_fields(), f)) others.push_back(f);
+    if (!source.holds_location(f)) others.push_back(f);
   }
   if (given.empty() && others.size() == 1) return others.front();
   return source.field(given.empty() ? kClassBand : given, "--reference-field");

@@ -150,14 +150,19 @@ CPLErr write_table(GDALRasterBand& band, const MapLegend& legend) {
       add_column(channels.at(c), [c](Entry e) { return int{e.second.color.value_or(Color{})[c]}; });
     }
   }
+  const auto add_others = [&](bool texts) {
+    for (std::size_t c = 0; c < legend.columns.size(); ++c) {
+      if ((legend.columns[c].type == GFT_String) != texts) continue;
+      const Cell blank = legend.columns[c].type == GFT_Real ? Cell(double{NAN}) : Cell("");
+      add_column(legend.columns[c],
+                 [&](Entry e) { return e.second.cells.empty() ? blank : e.second.cells[c]; });
+    }
+  };
+  add_others(true);
   if (any([](Entry e) { return e.second.area.has_value(); })) {
     add_column({kAreaColumn}, [](Entry e) { return e.second.area.value_or(0); });
   }
-  for (std::size_t c = 0; c < legend.columns.size(); ++c) {
-    const Cell blank = legend.columns[c].type == GFT_Real ? Cell(double{NAN}) : Cell("");
-    add_column(legend.columns[c],
-               [&](Entry e) { return e.second.cells.empty() ? blank : e.second.cells[c]; });
-  }
+  add_others(false);
   return band.SetDefaultRAT(&table);
 }
 

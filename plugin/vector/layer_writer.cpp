@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <fstream>
 #include <future>
 #include <optional>
 #include <utility>
@@ -27,6 +28,15 @@ constexpr std::size_t kBatchFeatures = 512;
 constexpr std::size_t kBatchBytes = std::size_t{1} << 20;
 constexpr std::ptrdiff_t kBatchesAhead = 4;
 
+constexpr const char* kEndOfTable = "DBF_EOF_CHAR";
+
+/// GDAL would write the mark that ends a Shapefile's table after every row, and seek back over it,
+/// which takes half of its time.
+bool ends_table_itself(const VectorFormat& format) {
+  return format.is("ESRI Shapefile") && lower_case(format.output()).ends_with(".shp") &&
+         format.layer_options().FindName(kEndOfTable) < 0;
+}
+
 /// Those that the user gave, with what keeps the layer whole wherever they are silent.
 CPLStringList layer_options(const LayerContents& contents, const VectorFormat& format,
                             UniqueNames& names) {
@@ -41,6 +51,7 @@ CPLStringList layer_options(const LayerContents& contents, const VectorFormat& f
   if (format.is("ESRI Shapefile")) {
     suggest("ENCODING", "UTF-8");
     suggest("2GB_LIMIT", "YES");
+    if (ends_table_itself(format)) suggest(kEndOfTable, "NO");
   } else if (format.is("CSV")) {
     suggest("STRING_QUOTING", "IF_NEEDED");
     if (has_geometry && !contents.has_location_in_fields) suggest("GEOMETRY", "AS_WKT");
@@ -258,6 +269,10 @@ void write_layer(const LayerContents& contents, const VectorFormat& format,
   LayerWriter writer(contents, format, file, notes);
   writer.write(progress);
   const LayerTraits given = writer.close();
+  if (ends_table_itself(format)) {
+    // A full disk shows when the layer is checked.
+    std::ofstream(std::filesystem::path(file).replace_extension(".dbf"), std::ios::app) << '\x1A';
+  }
   // GDAL gives a Shapefile's parts lower-case extensions.
   const auto lowered =
       std::filesystem::path(file).replace_extension(lower_case(file.extension().string()));

@@ -2,6 +2,7 @@
 
 #include <ogrsf_frmts.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -44,6 +45,9 @@ class VectorSource {
   /// The fields that hold x and y, if the layer has no geometries of its own.
   const std::vector<int>& coordinate_fields() const { return coordinates_; }
   bool has_location_in_fields() const { return !coordinates_.empty() || geometry_text_; }
+  bool holds_location(int field) const {
+    return field == geometry_text_ || std::ranges::contains(coordinates_, field);
+  }
   /// WKT, or empty if it is unknown.
   const std::string& crs() const { return crs_; }
 
