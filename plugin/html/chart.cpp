@@ -30,7 +30,8 @@ struct Axis {
       }
     }
     if (least > most) return;
-    const double span = std::max(most - least, 1e-6 * std::abs(most));
+    // Labels must differ within their digits.
+    const double span = std::max(most - least, 1e-4 * std::abs(most));
     if (std::isnormal(span / 4)) {
       const double power = std::pow(10, std::floor(std::log10(span / 4)));
       step = power * std::exp2(std::floor(std::log2(span / 4 / power) + 0.5));

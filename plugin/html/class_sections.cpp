@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t kMostRows = 256;
 constexpr std::size_t kMostColumns = 32;
 constexpr std::size_t kMostMerges = 20;
-// Below it, a sixth or more of two classes' pixels would be taken for the other's.
+constexpr std::size_t kManyBands = 32;
+// There, about an eighth of two like-shaped classes' pixels would be taken for the other's.
 constexpr double kPoorSeparation = 1.0;
 
 const Json& class_with(const Json& report, const Json& id) {
@@ -152,7 +153,10 @@ Html separability_table(const Json& report) {
   for (const Json& own : report["signatures"]) classes.push_back(&class_with(report, own["id"]));
   Html html = Html::of(
       "<p>Jeffries-Matusita distances run from 0, for classes that are alike, to 2. Above 1.9, two "
-      "classes are well apart.</p>\n");
+      "classes are well apart.{}</p>\n",
+      report["bands"].size() > kManyBands
+          ? " In so many bands nearly any two are, so look at their signatures too."
+          : "");
   if (classes.size() <= kMostColumns) {
     Cells header{""};
     std::vector<Cells> rows;

@@ -40,7 +40,8 @@ mark {{ background: #ffd9a8; padding: 1px 3px; margin: 0 -3px; }}
 svg {{ width: 100%; font-size: 12px; fill: #59636e; }}
 .grid {{ stroke: #e3e7eb; }}
 .mark {{ stroke: #d9480f; stroke-dasharray: 4 3; }}
-.line {{ fill: currentColor; stroke: currentColor; stroke-width: 2; }}
+.line {{ fill: currentColor; stroke: currentColor; stroke-width: 2;
+  filter: drop-shadow(0 0 0.6px #000a); }}
 .line:hover {{ stroke-width: 5; }}
 polyline {{ fill: none; }}
 pre {{ background: #f3f5f7; padding: 12px; white-space: pre-wrap; }}

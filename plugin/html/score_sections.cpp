@@ -9,6 +9,7 @@ namespace {
 
 constexpr const char* kInk = "#1864ab";
 constexpr std::size_t kMostColumns = 50;
+constexpr std::size_t kMostListedIterations = 5;
 
 std::string percent_or_dash(const Json& share) { return share.is_null() ? "-" : percent(share); }
 
@@ -41,17 +42,23 @@ Html confusion_table(const Json& accuracy) {
 
 Html convergence_chart(const Json& report) {
   if (!report.contains("model") || !report["model"].is_null()) return {};
-  Html html = Html::of("<p>The fit {} after {} iteration(s).</p>\n",
-                       report["converged"] ? "converged" : "stopped without converging",
-                       report["iterations"].get<std::size_t>());
-  Chart chart{
-      "Changes in each iteration of the last stage", "Iteration", {}, {{"Changes", kInk, {}}}};
-  // In the first, every sample gets its class.
-  for (std::size_t i = 1; i < report["changes"].size(); ++i) {
+  Html html =
+      Html::of("<p>The fit {} after {} iteration(s) of its last stage, on {} samples.</p>\n",
+               report["converged"] ? "converged" : "stopped without converging",
+               report["iterations"].get<std::size_t>(), grouped(report["fitted_samples"]));
+  const Json& changes = report["changes"];
+  Chart chart{"Changes in each iteration", "Iteration", {}, {{"Changes", kInk, {}}}};
+  std::vector<Cells> rows;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    rows.push_back({std::to_string(i + 1), grouped(changes[i])});
+    // In the first, every sample gets its class, which would dwarf the rest.
+    if (i == 0) continue;
     chart.positions.push_back(std::to_string(i + 1));
-    chart.lines.front().values.push_back(report["changes"][i]);
+    chart.lines.front().values.push_back(changes[i]);
   }
-  html += draw(chart);
+  if (!rows.empty())
+    html +=
+        rows.size() > kMostListedIterations ? draw(chart) : table({"Iteration", "Changes"}, rows);
   return html;
 }
 

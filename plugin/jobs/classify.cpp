@@ -66,6 +66,7 @@ RasterReport classify(const ClassifyOptions& options, const Progress& progress) 
       plan_memory(options.memory_budget(), options.thread_count(), report.input,
                   with_steps(classifier.workload(), steps, report.input));
   report.threads = memory.threads;
+  memory.add_note(report.notes);
 
   const auto write_map = [&](const Progress& part) {
     const CacheLimit cache(memory.gdal_cache_bytes, memory.open_sources);
@@ -76,10 +77,11 @@ RasterReport classify(const ClassifyOptions& options, const Progress& progress) 
         classifier.run(source, memory, targets, steps.wants_image(), part.part(0, share));
     Stopwatch stopwatch;
     if (steps.has_work()) {
-      const CachedImage image(samples, report.input, memory.image_cache_bytes);
+      const Imagery imagery{samples, report.input, memory.image_cache_bytes,
+                            factors_of(report.model.preprocessing)};
       steps.run(reopen_map(targets.map, report.map_legend()),
-                options.steps.cleans() ? std::optional(map.target()) : std::nullopt,
-                {&image, factors_of(report.model.preprocessing)}, outputs, part.part(share, 1));
+                options.steps.cleans() ? std::optional(map.target()) : std::nullopt, &imagery,
+                outputs, part.part(share, 1));
     }
     classifier.release();
     return stopwatch;

@@ -52,8 +52,9 @@ JobOutcome run_steps(const MapCommandOptions& options, const std::vector<NamedOu
   std::optional<MapOutput> cleaned;
   if (format != nullptr) cleaned.emplace(*format, outputs[options.output]);
   const MemoryPlan memory = plan_for(options, steps, map, layout);
+  memory.add_note(outcome.notes);
 
-  const auto run = [&](const Imagery& imagery) {
+  const auto run = [&](const Imagery* imagery) {
     steps.run(map, cleaned ? std::optional(cleaned->target()) : std::nullopt, imagery, outputs,
               progress.part(0, cleaned ? cleaned->share() : 0.99));
   };
@@ -61,10 +62,11 @@ JobOutcome run_steps(const MapCommandOptions& options, const std::vector<NamedOu
     const CacheLimit cache(memory.gdal_cache_bytes, memory.open_sources);
     if (layout) {
       const RasterSource source(*layout, memory.shared_piece_bytes);
-      const CachedImage image(source, *layout, memory.image_cache_bytes);
-      run({&image, std::vector<double>(layout->bands.size(), 1)});
+      const Imagery imagery{source, *layout, memory.image_cache_bytes,
+                            std::vector<double>(layout->bands.size(), 1)};
+      run(&imagery);
     } else {
-      run({});
+      run(nullptr);
     }
     if (cleaned) cleaned->finish(options.memory_budget(), outcome.notes, progress);
   });

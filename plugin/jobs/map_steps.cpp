@@ -9,6 +9,7 @@
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/accuracy/assessment.hpp"
 #include "geocluster/plugin/html/portrait.hpp"
+#include "geocluster/plugin/jobs/usable_memory.hpp"
 #include "geocluster/plugin/regions/class_tally.hpp"
 #include "geocluster/plugin/regions/cleaning.hpp"
 #include "geocluster/plugin/regions/region_layers.hpp"
@@ -30,6 +31,13 @@ Json to_json(MapValue value, const MapClass& entry) {
 
 bool asks_for_bands(const Attributes& attributes) {
   return attributes.contains(Attribute::kMeans) || attributes.contains(Attribute::kDeviations);
+}
+
+/// A cache for one step. Another thread may run the next, and would not reuse what this one freed.
+std::unique_ptr<Image> open_image(const Imagery* imagery) {
+  if (imagery == nullptr) return nullptr;
+  return_freed_memory();
+  return std::make_unique<CachedImage>(imagery->samples, imagery->layout, imagery->cache_bytes);
 }
 
 }  // namespace
@@ -71,25 +79,26 @@ MemoryNeed MapSteps::need(std::size_t bands, std::size_t value_bytes) const {
   const std::size_t measured = wants_image() ? bands : 0;
   const StripLimits limits(measured);
   const std::size_t strip = limits.bytes(size_, measured);
-  MemoryNeed need{strip, strip};
-  if (options_.cleans()) {
-    const auto rows = static_cast<std::size_t>(std::min(size_.height, TiledRaster::kTile.height));
-    need.shared += value_bytes * (std::min(limits.pixels, size_.pixels()) +
-                                  rows * static_cast<std::size_t>(size_.width));
-  }
-  if (polygon_format_) need.shared += kLayerBytes;
-  if (command_.reports_in_html()) need.shared += portrait_bytes(bands);
+  const auto rows = static_cast<std::size_t>(std::min(size_.height, TiledRaster::kTile.height));
+  const std::size_t painted =
+      std::min(limits.pixels, size_.pixels()) + rows * static_cast<std::size_t>(size_.width);
+  // One step ends before the next begins.
+  const MemoryNeed need{std::max({options_.cleans() ? painted * value_bytes + strip / 4 : 0,
+                                  polygon_format_ ? kLayerBytes : 0,
+                                  command_.reports_in_html() ? portrait_bytes(bands) : 0}),
+                        strip};
   return reference_ ? need + reference_->need() : need;
 }
 
-ClassMap MapSteps::clean(const ClassMap& map, const RasterTarget& target, const Imagery& imagery,
+ClassMap MapSteps::clean(const ClassMap& map, const RasterTarget& target, const Imagery* imagery,
                          const Progress& progress) {
+  const std::unique_ptr<Image> image = open_image(imagery);
   Cleaning cleaning{std::exchange(recode_, {}),
                     static_cast<int>(options_.majority.value_or(1)),
-                    {options_.min_size.value_or(1), imagery.image},
+                    {options_.min_size.value_or(1), image.get()},
                     command_.memory_budget() / 2};
-  for (std::size_t b = 0; b < imagery.factors.size(); ++b) {
-    const double factor = imagery.factors[b] * imagery.image->layout().bands[b].units.scale;
+  for (std::size_t b = 0; image && b < imagery->factors.size(); ++b) {
+    const double factor = imagery->factors[b] * imagery->layout.bands[b].units.scale;
     cleaning.sieve.weights.push_back(factor * factor);
   }
   CleanedMap cleaned = clean_map(map, MapPixels(map.layout).image(), std::move(cleaning), target,
@@ -97,7 +106,7 @@ ClassMap MapSteps::clean(const ClassMap& map, const RasterTarget& target, const 
   const auto [joined, islands] = cleaned.sieve;
   if (options_.min_size) {
     findings_["sieve"] = {{"min_size", *options_.min_size},
-                          {"by", imagery.image != nullptr ? "spectrum" : "border"},
+                          {"by", image ? "spectrum" : "border"},
                           {"joined", joined},
                           {"islands", islands}};
   }
@@ -151,7 +160,7 @@ void MapSteps::examine(const ClassMap& map, const Image& pixels, const Image* im
   }
 }
 
-void MapSteps::run(ClassMap map, const std::optional<RasterTarget>& cleaned, const Imagery& imagery,
+void MapSteps::run(ClassMap map, const std::optional<RasterTarget>& cleaned, const Imagery* imagery,
                    const JobOutputs& outputs, const Progress& progress) {
   // Rough shares of the time.
   const double cleaning = cleaned ? 2 : 0;
@@ -164,9 +173,9 @@ void MapSteps::run(ClassMap map, const std::optional<RasterTarget>& cleaned, con
   if (!is_counted && (reference_ || !command_.report.empty())) {
     count_classes(pixels.image(), map.legend, progress.part(0, 0));
   }
-  polygonize({map, pixels.image(), imagery.image}, outputs,
+  polygonize({map, pixels.image(), open_image(imagery).get()}, outputs,
              progress.part(cleaning / all, tracing / all));
-  examine(map, pixels.image(), imagery.image, outputs, progress.part(tracing / all, 1));
+  examine(map, pixels.image(), open_image(imagery).get(), outputs, progress.part(tracing / all, 1));
 }
 
 Json MapSteps::add_findings(Json report) const {

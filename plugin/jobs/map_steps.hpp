@@ -16,8 +16,10 @@ namespace geocluster {
 
 /// The image that a map is of, on its grid.
 struct Imagery {
-  const Image* image = nullptr;
-  std::vector<double> factors{};  ///< By which each band's input values count in a distance.
+  const SampleSource& samples;
+  const RasterLayout& layout;
+  std::size_t cache_bytes = 0;
+  std::vector<double> factors;  ///< By which each band's input values count in a distance.
 };
 
 /// Takes a map on to what is handed in: a cleaned map, polygons, scores and a report's pictures.
@@ -36,7 +38,8 @@ class MapSteps {
   MemoryNeed need(std::size_t bands, std::size_t value_bytes) const;
 
   /// Every step that is wanted. If there is a target, the map is first cleaned into that.
-  void run(ClassMap map, const std::optional<RasterTarget>& cleaned, const Imagery& imagery,
+  /// `imagery` may be null.
+  void run(ClassMap map, const std::optional<RasterTarget>& cleaned, const Imagery* imagery,
            const JobOutputs& outputs, const Progress& progress);
 
   /// Each of these does nothing unless it is wanted.
@@ -49,7 +52,7 @@ class MapSteps {
   Json add_findings(Json report) const;
 
  private:
-  ClassMap clean(const ClassMap& map, const RasterTarget& target, const Imagery& imagery,
+  ClassMap clean(const ClassMap& map, const RasterTarget& target, const Imagery* imagery,
                  const Progress& progress);
   void assess(const ClassMap& map, const Image& pixels, const JobOutputs& outputs,
               const Progress& progress);

@@ -38,8 +38,7 @@ std::size_t working_bytes(const RasterLayout& layout, const Workload& work) {
   const std::size_t per_pixel = sizeof(float) * (work.projected + 2 * work.measures) +
                                 (work.refines ? sizeof(double) : 0) + 2 * work.flag_bytes;
   const std::size_t moments = work.covariances > 0 ? sizeof(double) * bands * (bands + 256) : 0;
-  return fitting + layout.tiling.tile.pixels() * per_pixel + moments + work.mafia.per_thread +
-         work.regions.per_thread;
+  return fitting + layout.tiling.tile.pixels() * per_pixel + moments + work.mafia.per_thread;
 }
 
 std::size_t shared_bytes(const RasterLayout& layout, const Workload& work) {
@@ -61,11 +60,18 @@ std::size_t shared_bytes(const RasterLayout& layout, const Workload& work) {
 
 }  // namespace
 
+void MemoryPlan::add_note(Notes& notes) const {
+  if (!lacks_rows) return;
+  notes.emplace_back(
+      "a row of the image's blocks did not fit in memory, so each was decoded many times; a larger "
+      "--memory would be much faster");
+}
+
 MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layout,
                        const Workload& work) {
   const std::size_t available = budget + kOwnBytes;
   const ReadingMemory reading = reading_memory(layout);
-  std::size_t per_thread = reading.bytes + working_bytes(layout, work);
+  std::size_t per_thread = reading.bytes + working_bytes(layout, work) + work.regions.per_thread;
   std::size_t shared = shared_bytes(layout, work);
 
   if (shared + per_thread > available) {
@@ -92,7 +98,7 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
   // Threads leave an eighth, which holds the indices of a scene that stays on a GPU.
   // A thread is worth less than decoding each block once.
   const std::size_t least_cache =
-      std::min(work.image_cache.shared, available - shared - per_thread);
+      std::min(work.image_cache.with(1), available - shared - per_thread);
   const std::size_t affordable =
       std::clamp<std::size_t>((available - shared - least_cache) / 8 * 7 / per_thread, 1,
                               static_cast<std::size_t>(threads));
@@ -111,6 +117,7 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
           .shared_piece_bytes = pieces,
           .table_bytes = tables,
           .image_cache_bytes = images,
+          .lacks_rows = images < work.image_cache.shared,
           .kept_sample_bytes = left - pieces - images};
 }
 

@@ -18,7 +18,11 @@ struct MemoryPlan {
   std::size_t shared_piece_bytes = 0;
   std::size_t table_bytes = 0;  ///< For affinity propagation or MAFIA.
   std::size_t image_cache_bytes = 0;
+  bool lacks_rows = false;            ///< That cache cannot hold a row of the image's blocks.
   std::size_t kept_sample_bytes = 0;  ///< Samples beyond this are decoded again for each pass.
+
+  /// Tells the user if the budget makes the job slow.
+  void add_note(Notes& notes) const;
 };
 
 /// Pays for the fit first, then for as many of `threads` as it can, and keeps samples in the rest.

@@ -10,6 +10,7 @@
 #include "geocluster/plugin/jobs/map_steps.hpp"
 #include "geocluster/plugin/jobs/stopwatch.hpp"
 #include "geocluster/plugin/jobs/survey.hpp"
+#include "geocluster/plugin/jobs/usable_memory.hpp"
 #include "geocluster/plugin/regions/region_layers.hpp"
 #include "geocluster/plugin/regions/strips.hpp"
 #include "geocluster/plugin/segments/filters.hpp"
@@ -79,6 +80,7 @@ class SegmentJob {
     memory_ = plan_memory(options.memory_budget(), options.thread_count(),
                           classifier_ ? report_.input : layout_, workload());
     report_.threads = memory_.threads;
+    memory_.add_note(report_.notes);
   }
 
   JobOutcome run() {
@@ -157,6 +159,7 @@ class SegmentJob {
 
   /// All that follows from the segments.
   void describe(const Image& image, const Progress& progress) {
+    return_freed_memory();
     const ClassMap segments = reopen_map(map_.target(), {});
     const MapPixels ids(segments.layout);
     RegionSource source{segments, ids.image()};
@@ -171,6 +174,7 @@ class SegmentJob {
       classifier_->run(means, memory_, {class_map_->target(), {}, {}, {}}, false,
                        progress.part(0.2, 0.5));
       classifier_->release();
+      return_freed_memory();
       source.segment_classes =
           &classes.emplace(reopen_map(class_map_->target(), report_.map_legend())).legend;
       const MapPixels labels(classes->layout);

@@ -1,12 +1,15 @@
 #include "geocluster/plugin/jobs/usable_memory.hpp"
 
 #include <cpl_vsi.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <fstream>
 #include <string>
 
 namespace geocluster {
+
+void return_freed_memory() { malloc_trim(0); }
 
 std::size_t usable_memory() {
   // GDAL 3.6 sees neither cgroup v2 nor nested groups.

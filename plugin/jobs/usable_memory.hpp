@@ -9,6 +9,9 @@ namespace geocluster {
 /// The least of the machine's memory and the limits on this process and its container.
 std::size_t usable_memory();
 
+/// Gives the system what the allocator holds but does not use.
+void return_freed_memory();
+
 /// The tightest limit on this process's control group or on one above it, under cgroup v1 or v2.
 std::optional<std::size_t> control_group_limit(const std::filesystem::path& root = "/");
 

@@ -14,24 +14,19 @@ std::size_t thread_count() {
   return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
 }
 
-/// A row of windows, and each thread's strip.
-MemoryNeed cache_need(const RasterLayout& layout) {
+}  // namespace
+
+MemoryNeed strip_cache_need(const RasterLayout& layout) {
   const std::uint64_t strip = std::min(StripLimits().pixels, layout.size().pixels());
   return {CachedImage::bytes_for_rows(layout, 1), strip * CachedImage::bytes_of(layout, {1, 1})};
 }
 
-}  // namespace
-
-MemoryNeed strip_cache_need(const RasterLayout& image) {
-  return cache_need(image) + MemoryNeed{CachedImage::bytes_for_rows(image, 1), 0};
-}
-
 MapPixels::MapPixels(const RasterLayout& layout)
     : source_(layout, shared_piece_bytes(layout, thread_count())),
-      image_(source_, layout, cache_need(layout).with(thread_count())) {}
+      image_(source_, layout, strip_cache_need(layout).with(thread_count())) {}
 
 MemoryNeed MapPixels::need(const RasterLayout& layout) {
-  return cache_need(layout) +
+  return strip_cache_need(layout) +
          MemoryNeed{shared_piece_bytes(layout, 1), reading_memory(layout).bytes};
 }
 

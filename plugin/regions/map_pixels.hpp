@@ -8,8 +8,9 @@
 
 namespace geocluster {
 
-/// The cache with which work in strips decodes each block of an image once.
-MemoryNeed strip_cache_need(const RasterLayout& image);
+/// The cache with which work in strips decodes each block once: a row of blocks, and each thread's
+/// strip.
+MemoryNeed strip_cache_need(const RasterLayout& layout);
 
 /// A map, open for the current arena's threads to read in strips.
 class MapPixels {

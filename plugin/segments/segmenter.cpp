@@ -15,7 +15,8 @@ namespace {
 
 // The last rounds in a block merge little, and are left to the frontier.
 constexpr double kBlockPatience = 0.002;
-// Of a block's pixels, about this share is left as regions for the frontier.
+// Of a block's pixels, about 6% are left as regions for the frontier. It holds a row of blocks, and
+// another may wait.
 constexpr std::size_t kPixelsPerLeftover = 6;
 
 RegionGraph graph_of(const Patch& patch, std::span<const FeatureScale> scales) {
@@ -217,7 +218,8 @@ std::uint32_t write_segments(const Image& image, const SegmentPlan& plan, Scratc
       [&](Block block) {
         frontier.add(std::move(block));
         step(progress.part(0, 0.9));
-      });
+      },
+      blocks.columns());
   const std::uint32_t count = frontier.finish();
 
   TiledRaster raster(target, layout.grid, {GDT_UInt32, 0, kSegmentBand}, notes);
