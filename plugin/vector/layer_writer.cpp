@@ -184,7 +184,9 @@ class LayerWriter {
     Batch batch;
     std::size_t bytes = 0;
     std::optional<ShapefileSize> size;
-    if (format_.is("ESRI Shapefile")) size.emplace(format_.output(), *definition);
+    if (format_.is("ESRI Shapefile")) size.emplace(format_.output());
+    for (int f = 0; size && f < definition->GetFieldCount(); ++f)
+      size->add_field(*definition->GetFieldDefn(f));
     contents_.produce([&](OGRFeature& feature) {
       given_.include(feature);
       if (size) size->add(feature.GetGeometryRef());

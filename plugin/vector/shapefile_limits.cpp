@@ -7,7 +7,6 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "geocluster/core/error.hpp"
@@ -87,7 +86,7 @@ std::size_t shape_bytes(const OGRGeometry& geometry) {
 class Survey {
  public:
   Survey(const std::string& output, std::list<OGRFieldDefn>& fields)
-      : output_(output), fields_(fields), rooms_(fields.size()) {}
+      : output_(output), fields_(fields), rooms_(fields.size()), size_(output) {}
 
   void add(const OGRFeature& feature) {
     ++count_;
@@ -99,6 +98,7 @@ class Survey {
       ++f;
     }
     const OGRGeometry* geometry = feature.GetGeometryRef();
+    size_.add(geometry);
     if (geometry == nullptr || geometry->IsEmpty() != FALSE) return;
     has_z_ = has_z_ || geometry->Is3D() != FALSE;
     has_m_ = has_m_ || geometry->IsMeasured() != FALSE;
@@ -116,6 +116,7 @@ class Survey {
     auto room = rooms_.begin();
     for (OGRFieldDefn& field : fields_) {
       widen(field, *room++);
+      size_.add_field(field);
       if (field.GetWidth() <= kShapefileFieldBytes) continue;
       throw refusal(output_,
                     fmt::format("a value of {} takes {} bytes, and a Shapefile allows {}",
@@ -129,6 +130,7 @@ class Survey {
   const std::string& output_;
   std::list<OGRFieldDefn>& fields_;
   std::vector<Room> rooms_;
+  ShapefileSize size_;
   std::size_t count_ = 0;
   std::optional<OGRwkbGeometryType> type_;
   bool has_z_ = false;
@@ -158,21 +160,22 @@ bool size_for_shapefile(OGRFieldDefn& field, double step, double largest) {
   return true;
 }
 
-ShapefileSize::ShapefileSize(std::string output, const OGRFeatureDefn& fields)
-    : output_(std::move(output)),
-      table_bytes_(kColumnBytes * static_cast<std::size_t>(fields.GetFieldCount() + 2)),
-      shape_bytes_(kHeaderBytes) {
-  for (int f = 0; f < fields.GetFieldCount(); ++f) {
-    row_bytes_ += static_cast<std::size_t>(fields.GetFieldDefn(f)->GetWidth());
-  }
+void ShapefileSize::add(const OGRGeometry* geometry) {
+  ++rows_;
+  shape_bytes_ += geometry != nullptr ? shape_bytes(*geometry) : kEmptyShapeBytes;
+  require_within_limit();
 }
 
-void ShapefileSize::add(const OGRGeometry* geometry) {
-  table_bytes_ += row_bytes_;
-  shape_bytes_ += geometry != nullptr ? shape_bytes(*geometry) : kEmptyShapeBytes;
-  if (std::max(table_bytes_, shape_bytes_) > kLargestFile) {
-    throw refusal(output_, "it would pass a Shapefile's limit of 2 GB");
-  }
+void ShapefileSize::add_field(const OGRFieldDefn& field) {
+  ++fields_;
+  row_bytes_ += static_cast<std::size_t>(field.GetWidth());
+  require_within_limit();
+}
+
+void ShapefileSize::require_within_limit() const {
+  const std::size_t table_bytes = kColumnBytes * (fields_ + 2) + rows_ * row_bytes_;
+  if (std::max(table_bytes, kHeaderBytes + shape_bytes_) <= kLargestFile) return;
+  throw refusal(output_, "it would pass a Shapefile's limit of 2 GB");
 }
 
 }  // namespace geocluster

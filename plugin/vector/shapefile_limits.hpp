@@ -2,6 +2,7 @@
 
 #include <list>
 #include <string>
+#include <utility>
 
 #include "geocluster/plugin/vector/layer_writer.hpp"
 
@@ -18,20 +19,24 @@ OGRwkbGeometryType fit_to_shapefile(const LayerContents& contents, const std::st
 /// Makes a real field hold values up to `largest`, to the nearest `step`. False if it cannot.
 bool size_for_shapefile(OGRFieldDefn& field, double step, double largest);
 
-/// The size of a Shapefile's parts as features are added.
+/// The size of a Shapefile's parts. Both functions throw an Error that names the remedy if one
+/// would pass 2 GB.
 class ShapefileSize {
  public:
-  /// `fields` have their widths.
-  ShapefileSize(std::string output, const OGRFeatureDefn& fields);
+  explicit ShapefileSize(std::string output) : output_(std::move(output)) {}
 
-  /// It may be null. Throws an Error that names the remedy if a part would pass 2 GB.
+  /// It may be null.
   void add(const OGRGeometry* geometry);
+  void add_field(const OGRFieldDefn& field);
 
  private:
+  void require_within_limit() const;
+
   std::string output_;
+  std::size_t rows_ = 0;
+  std::size_t fields_ = 0;
   std::size_t row_bytes_ = 1;
-  std::size_t table_bytes_;
-  std::size_t shape_bytes_;
+  std::size_t shape_bytes_ = 0;
 };
 
 }  // namespace geocluster

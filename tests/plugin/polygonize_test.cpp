@@ -185,7 +185,7 @@ TEST_F(Polygonize, CountsAShapefilesBytesAndRefusesPastItsLimit) {
   const ReadLayer layer =
       polygonize(write_map(random_map({90, 90}, 2, false, 0.5, 1)), {"--dissolve"}, "out.shp");
   const double bytes = static_cast<double>(std::filesystem::file_size(path("out.shp"))) - 100;
-  ShapefileSize size("big.shp", *layer.features.front()->GetDefnRef());
+  ShapefileSize size("big.shp");
   int copies = 0;
   const auto overfill = [&] {
     for (;; ++copies) {
