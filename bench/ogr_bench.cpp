@@ -20,6 +20,7 @@ double time_writing(const std::string& input, const std::string& output) {
   errors.check(source != nullptr);
   OGRLayer& original = *source->GetLayer(0);
   OGRFeatureDefn& definition = *original.GetLayerDefn();
+  OGRSpatialReference crs = *errors.checked(original.GetSpatialRef());
   // The settings are those of write_layer().
   const CPLConfigOptionSetter as_they_are("SHAPE_REWIND_ON_WRITE", "NO", false);
 
@@ -29,14 +30,13 @@ double time_writing(const std::string& input, const std::string& output) {
   errors.check(target != nullptr);
   const bool in_transaction = target->TestCapability(ODsCTransactions) != FALSE &&
                               target->StartTransaction() == OGRERR_NONE;
-  const CPLStringList options(has_driver(*target, "ESRI Shapefile") ? to_gdal({"DBF_EOF_CHAR=NO"})
-                                                                    : CPLStringList());
+  CPLStringList options(has_driver(*target, "ESRI Shapefile") ? to_gdal({"DBF_EOF_CHAR=NO"})
+                                                              : CPLStringList());
   OGRLayer* layer =
-      target->CreateLayer("copy", const_cast<OGRSpatialReference*>(original.GetSpatialRef()),
-                          definition.GetGeomType(), const_cast<char**>(options.List()));
-  errors.check(layer != nullptr);
-  for (int f = 0; f < definition.GetFieldCount(); ++f)
+      errors.checked(target->CreateLayer("copy", &crs, definition.GetGeomType(), options.List()));
+  for (int f = 0; f < definition.GetFieldCount(); ++f) {
     layer->CreateField(definition.GetFieldDefn(f));
+  }
   const double creating = stopwatch.lap();
 
   std::vector<OGRFeatureUniquePtr> features;

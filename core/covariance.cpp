@@ -48,8 +48,9 @@ struct PairTerms {
   PairTerms(const Signature& first, const Signature& second) {
     Matrix lower = first.covariance;
     for (std::size_t a = 0; a < lower.size(); ++a) {
-      for (std::size_t b = 0; b <= a; ++b)
+      for (std::size_t b = 0; b <= a; ++b) {
         lower[a][b] = (lower[a][b] + second.covariance[a][b]) / 2;
+      }
     }
     if (!factorize(lower)) squared_distance = log_determinant = NAN;
     std::vector<double> whitened;

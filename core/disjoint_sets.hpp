@@ -17,9 +17,7 @@ class DisjointSets {
     std::uint32_t count = 0;
   };
 
-  explicit DisjointSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0U);
-  }
+  explicit DisjointSets(std::size_t count) : parents_(count) { std::ranges::iota(parents_, 0U); }
 
   std::uint32_t find(std::uint32_t member) {
     while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];

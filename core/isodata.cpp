@@ -67,7 +67,7 @@ class Isodata {
   /// The clusters in rising order of `key`.
   std::vector<std::size_t> ranked_by(const std::function<double(std::size_t)>& key) const {
     std::vector<std::size_t> clusters(centers_.size());
-    std::iota(clusters.begin(), clusters.end(), 0);
+    std::ranges::iota(clusters, 0);
     std::ranges::stable_sort(clusters, {}, key);
     return clusters;
   }

@@ -36,7 +36,7 @@ ClassId Model::largest_id() const {
 
 std::vector<std::size_t> Model::in_order_of_id() const {
   std::vector<std::size_t> order(classes.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, [&](std::size_t j) { return classes[j].id; });
   return order;
 }

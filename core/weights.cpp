@@ -37,7 +37,7 @@ WholeWeights to_whole_weights(std::span<const double> weights) {
 
 std::vector<std::uint32_t> shuffled(std::size_t count, Random random) {
   std::vector<std::uint32_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   shuffle(order, random);
   return order;
 }

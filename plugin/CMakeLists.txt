@@ -105,6 +105,7 @@ geocluster_add_part(plugin
   model/model_file.cpp
   model/pca.cpp
   model/rules.cpp
+  output/attribute_table.cpp
   output/class_areas.cpp
   output/legend.cpp
   output/map_legend.cpp

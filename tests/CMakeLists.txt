@@ -16,7 +16,8 @@ geocluster_add_part(tests
   support/reference.cpp
   support/table.cpp)
 target_link_libraries(geocluster_tests PUBLIC geocluster::plugin GTest::gmock hwy::hwy)
-geocluster_precompile(geocluster_tests fmt/format.h gmock/gmock.h nlohmann/json.hpp ogrsf_frmts.h)
+set(test_headers fmt/format.h gmock/gmock.h nlohmann/json.hpp ogrsf_frmts.h)
+geocluster_precompile(geocluster_tests ${test_headers})
 
 add_executable(run_tests
   core/affinity_test.cpp
@@ -61,7 +62,9 @@ add_executable(run_tests
   plugin/stack_test.cpp
   plugin/staged_output_test.cpp)
 target_link_libraries(run_tests PRIVATE geocluster::tests GTest::gtest_main)
-target_precompile_headers(run_tests REUSE_FROM geocluster_tests)
+# Optimising the tests' own code further would take longer than it saves.
+target_compile_options(run_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+geocluster_precompile(run_tests ${test_headers})
 add_dependencies(run_tests geocluster)
 
 gtest_discover_tests(run_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES)

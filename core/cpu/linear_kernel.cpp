@@ -160,7 +160,7 @@ void most_likely(const SampleView& samples, std::span<const Gaussian> gaussians,
   std::vector<Row> values(samples.bands);
   std::vector<Row> centered(samples.bands);
   std::vector<Label> order(gaussians.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::vector<Label> places = order;
   for (std::size_t first = 0; first < samples.count; first += kBatch) {
     load_batch(samples, first, {zeros, ones}, values);

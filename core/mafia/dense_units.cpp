@@ -30,7 +30,7 @@ class Search {
   DenseUnits run(SampleStore& store, std::uint64_t most_work, const Progress& progress) && {
     std::vector<Family> families{{{}, Unit(windows_.size())}};
     Unit& all = families.front().tail;
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     std::ranges::stable_sort(all, {}, [&](std::uint32_t w) { return windows_[w].threshold; });
 
     DenseUnits result;

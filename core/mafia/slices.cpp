@@ -72,7 +72,7 @@ class Slicer {
   Slicer(const Pilot& pilot, const std::vector<Histogram>& histograms,
          const std::vector<std::uint32_t>& bands)
       : points_(pilot.samples().count), inside_(points_.size()) {
-    std::iota(inside_.begin(), inside_.end(), 0);
+    std::ranges::iota(inside_, 0);
     const std::size_t count = std::min(kMostAxes, bands.size());
     for (std::size_t a = 0; a < count; ++a) {
       const std::uint32_t band = bands[(2 * a + 1) * bands.size() / (2 * count)];

@@ -17,7 +17,7 @@ constexpr std::size_t kTileBytes = kTilePairs * sizeof(float);
 /// reinforcement can double.
 float sum_scale_for(std::span<const float> preferences) {
   const float largest = std::max(-std::ranges::min(preferences), 0x1p-60F);
-  const auto count_bits = static_cast<int>(std::bit_width(preferences.size()));
+  const int count_bits = std::bit_width(preferences.size());
   return std::ldexp(1.0F, 60 - count_bits - std::ilogb(largest));
 }
 

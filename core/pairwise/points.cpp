@@ -143,7 +143,7 @@ std::uint64_t Points::total_weight() const {
 
 std::vector<PointIndex> Points::indices() const {
   std::vector<PointIndex> all(size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 

@@ -20,6 +20,7 @@ OptionTable declare_options(AccuracyOptions& options) {
        .help = "The field with the classes of polygons or points. Default: class, or the only one.",
        .value = bind::text(options.field)},
       {.name = "reference-layer",
+       .aliases = {"--layer"},
        .placeholder = "NAME",
        .help = "The layer of a vector reference that has several.",
        .value = bind::text(options.layer)},

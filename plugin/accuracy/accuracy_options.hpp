@@ -21,6 +21,7 @@ struct AccuracyOptions {
   std::string crs;
   std::vector<std::string> band;
   std::string nodata;
+  std::vector<std::string> open_options;  ///< Of a vector reference: those of the other inputs.
   std::optional<Matching> matching;
   std::string save_recode;
 };

@@ -1,9 +1,11 @@
 #include "geocluster/plugin/accuracy/assessment.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include "geocluster/core/error.hpp"
 
@@ -103,6 +105,12 @@ std::string Assessment::name_of(MapValue value) const {
   return name.empty() ? fmt::format("Class {}", value) : name;
 }
 
+std::vector<MapValue> Assessment::sources_of(MapValue value) const {
+  const auto goes_there = [value](const auto& row) { return row.second == value; };
+  return recoding_.targets | std::views::filter(goes_there) | std::views::keys |
+         std::ranges::to<std::vector>();
+}
+
 void Assessment::add_notes(Notes& notes) const {
   const auto note = [&](std::uint64_t count, const char* cause) {
     if (count == 0) return;
@@ -125,12 +133,9 @@ Json Assessment::to_json() const {
     const std::size_t i = classes.size();
     classes.push_back({{"id", value},
                        {"name", name_of(value)},
+                       {"map_classes", sources_of(value)},
                        {"producers_accuracy", or_null(confusion_.producers(i))},
                        {"users_accuracy", or_null(confusion_.users(i))}});
-  }
-  Json mapping = Json::array();
-  for (const auto& [from, to] : recoding_.targets) {
-    mapping.push_back({{"from", from}, {"to", to == kNoValue ? Json() : Json(to)}});
   }
   return {{"reference", reference_.name},
           {"samples", confusion_.samples()},
@@ -147,8 +152,7 @@ Json Assessment::to_json() const {
           {"mutual_information", agreement_.mutual_information},
           {"normalized_mutual_information", agreement_.normalized_mutual_information},
           {"classes", classes},
-          {"confusion", confusion_.counts()},
-          {"mapping", mapping}};
+          {"confusion", confusion_.counts()}};
 }
 
 std::string Assessment::to_text() const {
@@ -165,7 +169,7 @@ std::string Assessment::to_text() const {
   const std::size_t columns = classes.size() <= kMostPrintedColumns ? classes.size() : 0;
   std::size_t width = std::to_string(confusion_.samples()).size() + 1;
   for (const MapValue value : classes) width = std::max(width, std::to_string(value).size() + 1);
-  text += columns > 0 ? "Rows are the map's classes, and columns the reference's.\n" : "";
+  text += columns > 0 ? "Rows are the classes as mapped, and columns as in the reference.\n" : "";
   text += fmt::format("{:>{}}", "", width);
   for (std::size_t j = 0; j < columns; ++j) text += fmt::format("{:>{}}", classes[j], width);
   text += "  User's  Producer's\n";
@@ -176,6 +180,10 @@ std::string Assessment::to_text() const {
     }
     std::string name = name_of(classes[i]);
     std::ranges::replace_if(name, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+    if (const auto sources = sources_of(classes[i]);
+        !sources.empty() && sources != std::vector{classes[i]}) {
+      name += fmt::format(" (the map's {})", fmt::join(sources, ", "));
+    }
     text += fmt::format("{:>8}{:>12}  {}\n", percent(confusion_.users(i)),
                         percent(confusion_.producers(i)), name);
   }

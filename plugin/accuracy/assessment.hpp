@@ -27,6 +27,8 @@ class Assessment {
 
  private:
   std::string name_of(MapValue value) const;
+  /// The map's classes that stand for it.
+  std::vector<MapValue> sources_of(MapValue value) const;
 
   const CrossTable& table_;
   const Reference& reference_;

@@ -52,8 +52,9 @@ class RasterReference final : public Reference {
 bool is_vector(const AccuracyOptions& options) {
   const std::string& path = options.reference;
   // GDAL would take a table of numbers for a raster.
-  if (!options.layer.empty() || is_csv_name(path) || lower_case(path).ends_with(".zip"))
+  if (!options.layer.empty() || is_csv_name(path) || lower_case(path).ends_with(".zip")) {
     return true;
+  }
   const GdalErrors errors("cannot open the reference " + path);
   const Dataset dataset(
       GDALDataset::Open(path.c_str(), GDAL_OF_VECTOR | GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR));

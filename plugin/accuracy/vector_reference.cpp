@@ -40,7 +40,8 @@ struct Survey {
         ++unlabeled;
         return;
       }
-      codes.try_emplace(*text, static_cast<Code>(codes.size() + 1));
+      if (codes.try_emplace(lower_case(*text), static_cast<Code>(codes.size() + 1)).second)
+        names.push_back(*text);
       if (codes.size() > kMaxReferenceClasses) {
         throw Error(
             fmt::format("{} has over {} classes in its field {}; name another with "
@@ -55,7 +56,8 @@ struct Survey {
     });
   }
 
-  std::map<std::string, Code> codes;  ///< From 1.
+  std::map<std::string, Code> codes;   ///< From 1, by the text in lower case.
+  std::vector<std::string> names{""};  ///< By code, as first written.
   std::set<int> dimensions;
   std::size_t bytes = 0;
   std::size_t unlabeled = 0;
@@ -75,7 +77,8 @@ class VectorReference final : public Reference {
     }
     const auto read = [&](const std::function<void(const OGRFeature&, Code)>& visit) {
       source.read({&field, 1}, true, [&](const OGRFeature& feature) {
-        if (const auto text = source.text(feature, field)) visit(feature, survey_.codes.at(*text));
+        if (const auto text = source.text(feature, field))
+          visit(feature, survey_.codes.at(lower_case(*text)));
       });
     };
     const std::string what = "the reference " + source.name();
@@ -131,14 +134,22 @@ class VectorReference final : public Reference {
   }
 
   void number_classes(const VectorSource& source, int field) {
-    has_only_names = std::ranges::any_of(survey_.codes, [&](const auto& entry) {
-      return !is_map_value(source.parse(entry.first, field).value_or(NAN));
+    std::vector<std::string> words(survey_.names.begin() + 1, survey_.names.end());
+    const std::size_t numbers = std::erase_if(words, [&](const std::string& word) {
+      return is_map_value(source.parse(word, field).value_or(NAN));
     });
+    if (words.size() == 1 && numbers > 1) {
+      throw Error(
+          fmt::format("the classes of {} are whole numbers, except for \"{:.40}\"; correct that, "
+                      "or if it marks a missing class, pass it to --reference-nodata",
+                      source.name(), words.front()));
+    }
+    has_only_names = !words.empty();
     values_.resize(survey_.codes.size() + 1, kNoValue);
     for (const auto& [text, code] : survey_.codes) {
       values_[code] = has_only_names ? std::ssize(legend.classes) + 1
                                      : static_cast<MapValue>(source.parse(text, field).value_or(0));
-      legend.classes[values_[code]].name = has_only_names ? text : "";
+      legend.classes[values_[code]].name = has_only_names ? survey_.names[code] : "";
     }
   }
 
@@ -210,8 +221,10 @@ std::unique_ptr<Reference> open_vector_reference(const AccuracyOptions& options,
   VectorOptions own;
   own.layer = options.layer;
   own.crs = options.crs;
-  if (!options.nodata.empty() && lower_case(options.nodata) != "none")
+  own.open_options = options.open_options;
+  if (!options.nodata.empty() && lower_case(options.nodata) != "none") {
     own.nodata = {options.nodata};
+  }
   const VectorSource source(options.reference, own, most_bytes, notes);
   return std::make_unique<VectorReference>(source, class_field(source, options.field), grid,
                                            most_bytes, notes);

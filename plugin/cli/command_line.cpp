@@ -28,6 +28,7 @@ struct Subcommand {
   std::string name;
   std::string summary;
   std::string files_help;
+  bool has_output = true;
   std::shared_ptr<CommandOptions> options{};
   OptionGroups groups{};
   std::function<void(std::vector<std::string>)> take_files{};
@@ -64,7 +65,7 @@ std::vector<Subcommand> subcommands() {
               {"polygonize", "Write the regions of a class or segment map as polygons.",
                "INPUT OUTPUT. The output is any vector file, such as a .gpkg or .shp."}),
       running(assess, {"assess", "Score a class map against a reference.",
-                       "MAP REFERENCE. The reference is a raster, polygons or points."})};
+                       "MAP REFERENCE. The reference is a raster, polygons or points.", false})};
 }
 
 void add_option(CLI::App& command, const Option& option, const std::string& group) {
@@ -87,8 +88,7 @@ void add_option(CLI::App& command, const Option& option, const std::string& grou
 
 std::string to_shell(const std::vector<std::string>& arguments) {
   const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("_@%+=:,./-").find(static_cast<char>(c)) != std::string_view::npos;
+    return std::isalnum(c) != 0 || std::string_view("_@%+=:,./-").contains(static_cast<char>(c));
   };
   std::string line = "geocluster";
   for (const std::string& word : arguments) {
@@ -114,7 +114,9 @@ CLI::App& add_command(CLI::App& program, const Subcommand& own, std::vector<std:
   command.add_option("-i,--input", own.options->inputs, "An input.")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  command.add_option("-o,--output", own.options->output, "The file to write.")->type_name("FILE");
+  if (own.has_output) {
+    command.add_option("-o,--output", own.options->output, "The file to write.")->type_name("FILE");
+  }
   for (const OptionGroup& group : own.groups) {
     for (const Option& option : group.options) add_option(command, option, group.title);
   }

@@ -88,8 +88,9 @@ void take_files(std::vector<std::string> files, PolygonizeOptions& options) {
 
 void take_files(std::vector<std::string> files, AssessOptions& options) {
   std::ranges::move(files, std::back_inserter(options.inputs));
-  if (options.inputs.size() != 2 || !options.output.empty())
+  if (options.inputs.size() != 2) {
     throw expected("assess", "MAP REFERENCE");
+  }
 }
 
 }  // namespace geocluster::cli

@@ -26,6 +26,12 @@ class GdalErrors {
   /// Throws Error if GDAL has reported a failure, or if `succeeded` is false.
   void check(bool succeeded = true) const;
   void check(CPLErr status) const { check(status < CE_Failure); }
+  /// The same for what a call returned, which is null if it failed.
+  template <typename Pointer>
+  Pointer checked(Pointer result) const {
+    check(result != nullptr);
+    return result;
+  }
 
  private:
   static void CPL_STDCALL handle(CPLErr severity, CPLErrorNum number, const char* message);

@@ -129,8 +129,9 @@ PixelAreas::PixelAreas(const Grid& grid) {
     const double radius = crs.GetSemiMajor();
     area_at_ = Graticule{transform, radius, crs.GetEccentricity()};
     quantum_ = radius * radius * std::abs(determinant(transform)) * per_quantum;
-    for (int row = 0; row < grid.size.height && transform[4] == 0; ++row)
+    for (int row = 0; row < grid.size.height && transform[4] == 0; ++row) {
       rows_.push_back(measure(0, row, 1));
+    }
     return;
   }
 

@@ -1,5 +1,6 @@
 #include "geocluster/plugin/gdal/text_file.hpp"
 
+#include <cpl_string.h>
 #include <cpl_vsi.h>
 #include <fmt/format.h>
 
@@ -62,6 +63,11 @@ std::string read_text(const std::string& path, const std::string& option, std::s
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;
+}
+
+std::string as_utf8(const char* text) {
+  if (CPLIsUTF8(text, -1) != FALSE) return text;
+  return CPLString(text).Recode(CPL_ENC_ISO8859_1, CPL_ENC_UTF8);
 }
 
 void write_text(std::string_view text, const std::filesystem::path& file, const std::string& name) {

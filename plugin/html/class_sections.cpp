@@ -19,8 +19,7 @@ constexpr double kPoorSeparation = 1.0;
 
 const Json& class_with(const Json& report, const Json& id) {
   const Json& classes = report["classes"];
-  return *std::find_if(classes.begin(), classes.end(),
-                       [&](const Json& entry) { return entry["id"] == id; });
+  return *std::ranges::find_if(classes, [&](const Json& entry) { return entry["id"] == id; });
 }
 
 std::string color_of(const Json& entry) {
@@ -38,6 +37,13 @@ std::string name_of(const Json& entry) {
 Html label(const Json& entry) {
   return Html::of(R"(<span class="swatch" style="background:{}"></span>{})", color_of(entry),
                   name_of(entry));
+}
+
+/// In square metres, and as a heading.
+std::pair<double, const char*> unit_for(double area) {
+  if (area >= 1e8) return {1e6, "Area, km²"};
+  if (area >= 1e6) return {1e4, "Area, ha"};
+  return {1, "Area, m²"};
 }
 
 double total(const Json& classes, const char* key) {
@@ -109,9 +115,7 @@ Html legend_table(const Json& report) {
   const Json& classes = report["classes"];
   const double samples = std::max(total(classes, "count"), 1.0);
   const double area = total(classes, "area_m2");
-  const auto [unit, unit_name] = area >= 1e8   ? std::pair(1e6, "Area, km²")
-                                 : area >= 1e6 ? std::pair(1e4, "Area, ha")
-                                               : std::pair(1.0, "Area, m²");
+  const auto [unit, unit_name] = unit_for(area);
   Cells header{"Class", report.contains("features") ? "Features" : "Pixels", "Share"};
   if (area > 0) header.emplace_back(unit_name);
   std::vector<Cells> rows;
@@ -119,8 +123,9 @@ Html legend_table(const Json& report) {
     const Json& entry = classes[c];
     rows.push_back(
         {label(entry), grouped(entry["count"]), percent(entry["count"].get<double>() / samples)});
-    if (area > 0)
+    if (area > 0) {
       rows.back().emplace_back(fmt::format("{:.2f}", entry["area_m2"].get<double>() / unit));
+    }
   }
   Html html = table(header, rows);
   if (classes.size() > rows.size()) {

@@ -76,8 +76,9 @@ Html facts(const Json& report) {
                                   {"polygons", "Polygons"}}) {
     if (report.contains(key)) html += fact(name, grouped(report[key]));
   }
-  if (report.contains("sieve"))
+  if (report.contains("sieve")) {
     html += fact("Small regions joined", grouped(report["sieve"]["joined"]));
+  }
   html += fact("Time", fmt::format("{:.2f} s", report["seconds"]["total"].get<double>()));
   return Html::of("<dl>{}</dl>\n", html);
 }
@@ -102,8 +103,9 @@ Html pictures(const Json& report) {
 
 Html notes(const Json& report) {
   Html items;
-  for (const Json& note : report["notes"])
+  for (const Json& note : report["notes"]) {
     items += Html::of("<li>{}</li>\n", note.get<std::string>());
+  }
   return report["notes"].empty() ? Html() : Html::of("<ul>{}</ul>\n", items);
 }
 

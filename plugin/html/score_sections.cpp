@@ -1,6 +1,6 @@
 #include "geocluster/plugin/html/score_sections.hpp"
 
-#include <cmath>
+#include <fmt/ranges.h>
 
 #include "geocluster/plugin/html/chart.hpp"
 
@@ -20,7 +20,8 @@ std::string score(const Json& value) {
 Html confusion_table(const Json& accuracy) {
   const Json& classes = accuracy["classes"];
   const std::size_t columns = classes.size() <= kMostColumns ? classes.size() : 0;
-  Cells header{columns > 0 ? "Map ↓, reference →" : "Class"};
+  Cells header{columns > 0 ? "Reference class: mapped ↓, true →" : "Reference class",
+               "Map's classes"};
   for (std::size_t j = 0; j < columns; ++j) header.emplace_back(classes[j]["id"].dump());
   header.insert(header.end(), {"User's", "Producer's"});
   std::vector<Cells> rows;
@@ -28,6 +29,8 @@ Html confusion_table(const Json& accuracy) {
     const Json& entry = classes[i];
     Cells& row = rows.emplace_back(
         1, Html::of("<b>{}</b> {}", entry["id"].dump(), entry["name"].get<std::string>()));
+    row.emplace_back(
+        fmt::to_string(fmt::join(entry["map_classes"].get<std::vector<std::int64_t>>(), ", ")));
     for (std::size_t j = 0; j < columns; ++j) {
       const Html count = grouped(accuracy["confusion"][i][j]);
       row.push_back(i == j ? Html::of("<b>{}</b>", count) : count);
@@ -56,9 +59,10 @@ Html convergence_chart(const Json& report) {
     chart.positions.push_back(std::to_string(i + 1));
     chart.lines.front().values.push_back(changes[i]);
   }
-  if (!rows.empty())
+  if (!rows.empty()) {
     html +=
         rows.size() > kMostListedIterations ? draw(chart) : table({"Iteration", "Changes"}, rows);
+  }
   return html;
 }
 

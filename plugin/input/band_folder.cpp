@@ -38,7 +38,7 @@ std::vector<std::string> list_folder(const std::string& folder, bool recursive) 
   std::vector<std::string> paths;
   for (int i = 0; i < names.size(); ++i) {
     const std::string name = std::string("/") + names[i];
-    if (name.find("/.") == std::string::npos && name != "/__MACOSX") paths.push_back(folder + name);
+    if (!name.contains("/.") && name != "/__MACOSX") paths.push_back(folder + name);
   }
   std::ranges::sort(paths);
   return paths;

@@ -65,8 +65,8 @@ void place_layers(RasterLayout& layout, Notes& notes) {
   }
   if (const auto& [cover, name] = least_cover; !name.empty()) {
     notes.push_back(
-        fmt::format("{} covers only about {:.0f}% of the map, and the rest has no class; {}", name,
-                    100 * cover, kMosaicAdvice));
+        fmt::format("{} covers only about {:.0f}% of the map, and gives the rest no values; {}",
+                    name, 100 * cover, kMosaicAdvice));
   }
 }
 

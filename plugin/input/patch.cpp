@@ -34,12 +34,12 @@ SampleBlock valid_samples(Patch patch, int raster_width) {
     const std::uint8_t* row = &patch.valid[patch.position(left, y)];
     const std::uint8_t* row_end = row + size.width;
     for (const std::uint8_t* first = std::find(row, row_end, 1); first != row_end;) {
-      const std::uint8_t* last = std::find(first, row_end, 0);
+      const std::uint8_t* gap = std::find(first, row_end, 0);
       const int x = left + static_cast<int>(first - row);
-      const auto count = static_cast<std::uint64_t>(last - first);
+      const auto count = static_cast<std::uint64_t>(gap - first);
       positions.push_back({patch.position(x, y), count});
       indices.push_back({Size{raster_width, y}.pixels() + static_cast<std::uint64_t>(x), count});
-      first = std::find(last, row_end, 1);
+      first = std::find(gap, row_end, 1);
     }
   }
   patch.values.keep(positions);

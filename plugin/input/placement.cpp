@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "geocluster/core/error.hpp"
 
@@ -204,7 +203,7 @@ void Placement::look_up_warped(const Window& window, Lookup& lookup) const {
   lookup.rows.reserve(window.size.pixels());
   for (int row = 0; row < window.size.height; ++row) {
     for (int start = left & -kStretch; start < right; start += kStretch) {
-      std::iota(x.begin(), x.end(), start + 0.5);
+      std::ranges::generate(x, [center = start + 0.5]() mutable { return center++; });
       y.fill(map_.y + window.y + row + 0.5);
       z.fill(0);
       GDALApproxTransform(interpolation.get(), FALSE, kStretch, x.data(), y.data(), z.data(),

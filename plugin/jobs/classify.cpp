@@ -55,7 +55,7 @@ RasterReport classify(const ClassifyOptions& options, const Progress& progress) 
   RasterReport report;
   const Model* saved = begin_classifying(options, report);
   report.input = describe_rasters(options.inputs, options.raster, report.notes, saved, progress);
-  MapSteps steps(options, options.steps, report.input.grid, report);
+  MapSteps steps(options, options.steps, report.input.grid, options.raster.open_options, report);
   // Outputs are claimed before the work, so that a refusal comes at once.
   JobOutputs outputs(options, names,
                      steps.with_files(with_given_files(options, report.input.files)));

@@ -54,7 +54,7 @@ void measure_members(const FeatureSamples& samples, const std::vector<Label>& la
     }
   };
   std::vector<std::uint32_t> all(labels.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   measure(all);
   if (samples.table.weights.empty()) return;
   const WholeWeights weights = to_whole_weights(samples.table.weights);

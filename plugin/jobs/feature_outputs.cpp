@@ -175,7 +175,7 @@ LayerContents FeatureOutputs::features(const VectorFormat& format) const {
   OGRFeatureDefn& definition = *contents.definition;
   add_original_fields(definition);
   std::vector<int> targets(static_cast<std::size_t>(definition.GetFieldCount()));
-  std::iota(targets.begin(), targets.end(), 0);
+  std::ranges::iota(targets, 0);
   const int id = contents.has_own_ids && definition.GetFieldIndex("id") < 0
                      ? add_field(definition, "id", OFTInteger64)
                      : -1;

@@ -92,7 +92,7 @@ void add_distances(const FeaturesOptions& options, const VectorSource& rows,
   samples.distances = read_distances(rows, samples.table.ids, notes, progress);
   samples.bands.emplace_back();
   std::vector<double>& indices = samples.table.columns.emplace_back(count);
-  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::iota(indices, 0);
 }
 
 }  // namespace

@@ -22,8 +22,9 @@ std::vector<NamedOutput> name_outputs(const CommandOptions& options,
   const auto normal = [](const fs::path& file) { return fs::absolute(file).lexically_normal(); };
   std::map<fs::path, std::string> taken;
   if (!options.output.empty()) {
-    for (const fs::path& file : sidecars_of(options.output))
+    for (const fs::path& file : sidecars_of(options.output)) {
       taken[normal(file)] = "part of the output";
+    }
   }
   for (const auto& [option, file, extensions] : outputs) {
     const std::string extension = lower_case(fs::path(file).extension().string());

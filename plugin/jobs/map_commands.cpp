@@ -43,7 +43,7 @@ JobOutcome run_steps(const MapCommandOptions& options, const std::vector<NamedOu
   Stopwatch whole_job;
   JobOutcome outcome;
   const ClassMap map = open_map(options.inputs.front(), options.map, "-b", outcome.notes);
-  MapSteps steps(options, options.steps, map.layout.grid, outcome);
+  MapSteps steps(options, options.steps, map.layout.grid, options.map.open_options, outcome);
   const std::optional<RasterLayout> layout =
       describe_image(options, map.layout.grid, steps, outcome.notes);
   std::set<std::filesystem::path> inputs = steps.with_files(map.layout.files);

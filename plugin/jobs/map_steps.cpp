@@ -43,7 +43,8 @@ std::unique_ptr<Image> open_image(const Imagery* imagery) {
 }  // namespace
 
 MapSteps::MapSteps(const CommandOptions& command, const MapStepOptions& options,
-                   const MapGrid& grid, JobOutcome& outcome)
+                   const MapGrid& grid, const std::vector<std::string>& open_options,
+                   JobOutcome& outcome)
     : command_(command), options_(options), size_(grid.size()), outcome_(outcome) {
   require_consistent(options);
   if (!options.polygons.empty()) {
@@ -54,7 +55,9 @@ MapSteps::MapSteps(const CommandOptions& command, const MapStepOptions& options,
   }
   if (!options.recode.empty()) recode_ = read_recode_table(options.recode);
   if (!options.accuracy.reference.empty()) {
-    reference_ = open_reference(options.accuracy, grid, command.memory_budget() / 2, outcome.notes);
+    AccuracyOptions own = options.accuracy;
+    own.open_options = open_options;
+    reference_ = open_reference(own, grid, command.memory_budget() / 2, outcome.notes);
   }
 }
 
@@ -110,20 +113,13 @@ ClassMap MapSteps::clean(const ClassMap& map, const RasterTarget& target, const 
                           {"joined", joined},
                           {"islands", islands}};
   }
-  if (islands > 0) {
-    outcome_.notes.push_back(fmt::format(
-        "{} region(s) stay under --min-size, since they are islands in nodata", islands));
-  }
+  note_islands(islands, outcome_.notes);
   return reopen_map(target, std::move(cleaned.legend));
 }
 
 void MapSteps::polygonize(const RegionSource& source, const JobOutputs& outputs,
                           const Progress& progress) {
   if (!polygon_format_) return;
-  const std::optional<Attributes>& attributes = options_.polygon.attributes;
-  if (attributes && asks_for_bands(*attributes) && source.image_layout() == nullptr) {
-    throw UsageError("--attributes: means and deviations need --image");
-  }
   const LayerTarget target{*polygon_format_, outputs[options_.polygons],
                            options_.polygon_layer.name};
   findings_["polygons"] =

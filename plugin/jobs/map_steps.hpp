@@ -28,7 +28,7 @@ class MapSteps {
   /// Reads the tables and opens the reference, so that a fault shows before any work. The
   /// references must outlive it.
   MapSteps(const CommandOptions& command, const MapStepOptions& options, const MapGrid& grid,
-           JobOutcome& outcome);
+           const std::vector<std::string>& open_options, JobOutcome& outcome);
 
   /// Adds those that it reads.
   std::set<std::filesystem::path> with_files(std::set<std::filesystem::path> files) const;

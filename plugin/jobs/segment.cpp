@@ -1,9 +1,12 @@
 #include "geocluster/plugin/jobs/segment.hpp"
 
+#include <fmt/format.h>
+
 #include <mutex>
 #include <optional>
 #include <utility>
 
+#include "geocluster/core/error.hpp"
 #include "geocluster/plugin/jobs/classifier.hpp"
 #include "geocluster/plugin/jobs/job_steps.hpp"
 #include "geocluster/plugin/jobs/map_output.hpp"
@@ -22,6 +25,7 @@ namespace {
 
 // The matrices of one band of one block, while it is filtered.
 constexpr std::size_t kFilterBytes = std::size_t{8} << 20;
+constexpr std::size_t kSegmentsPerScoredClass = 10;
 
 /// Counts the pixels that a source leaves out, however often each block is read.
 class CountingSource final : public SampleSource {
@@ -66,7 +70,7 @@ class SegmentJob {
                                       options.steps.outputs()})),
         format_(options.format, options.output, options.creation_options),
         layout_(begin_segmenting(options, report_, progress)),
-        steps_(options, options.steps, layout_.grid, report_),
+        steps_(options, options.steps, layout_.grid, options.raster.open_options, report_),
         outputs_(options, names_, steps_.with_files(with_given_files(options, layout_.files))),
         map_(format_, outputs_[options.output]) {
     if (!options.statistics.empty()) {
@@ -165,11 +169,13 @@ class SegmentJob {
     RegionSource source{segments, ids.image()};
     const ScratchFile scratch(outputs_[options_.output].scratch_file("table"), options_.output);
     std::optional<SegmentTable> table;
-    if (measures())
+    if (measures()) {
       source.segments = &table.emplace(ids.image(), image, scratch, progress.part(0, 0.2));
+    }
 
     std::optional<ClassMap> classes;
     if (table && classifier_ && class_map_) {
+      require_enough_segments();
       const SegmentMeans means(report_.input, ids.image(), *table);
       classifier_->run(means, memory_, {class_map_->target(), {}, {}, {}}, false,
                        progress.part(0.2, 0.5));
@@ -190,6 +196,20 @@ class SegmentJob {
                        progress.part(0.6, 0.7));
     }
     steps_.polygonize(source, outputs_, progress.part(0.7, 1));
+  }
+
+  void require_enough_segments() const {
+    if (count_ == 1 && options_.model.empty()) {
+      throw Error("there is only one segment to cluster; lower --coarseness or --min-size");
+    }
+    // The scores take a segment's pixels for samples that agree perfectly.
+    if (const auto& k = options_.fit.k;
+        k && k->is_choice() && count_ < kSegmentsPerScoredClass * k->high) {
+      throw Error(
+          fmt::format("{} segments are too few to choose among up to {} classes; give -k as one "
+                      "number, or lower --coarseness",
+                      count_, k->high));
+    }
   }
 
   double coarseness() const {

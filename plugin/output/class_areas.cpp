@@ -14,8 +14,9 @@ void ClassAreas::add(const LabeledBlock& block) {
   for (const IndexRun& run : block.indices) {
     const auto column = static_cast<int>(run.first % width_);
     const auto row = static_cast<int>(run.first / width_);
-    for (int i = 0; i < static_cast<int>(run.count); ++i) {
-      quanta[*label++] += areas_.quanta(column + i, row, 1);
+    const int end = column + static_cast<int>(run.count);
+    for (int x = column; x < end; ++x) {
+      quanta[*label++] += areas_.quanta(x, row, 1);
     }
   }
 }

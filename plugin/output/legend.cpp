@@ -24,7 +24,7 @@ SampleType class_type(std::size_t largest) {
 
 MapLegend to_map_legend(const Legend& legend, const std::vector<int>& band_numbers) {
   MapLegend map;
-  if (legend.front().rule) map.columns.push_back({"Rule", GFT_String});
+  if (legend.front().rule) map.columns.push_back({kRuleColumn, GFT_String});
   for (const int number : band_numbers) map.columns.push_back({fmt::format("Center_{}", number)});
   for (const LegendEntry& entry : legend) {
     std::vector<MapClass::Cell> cells;

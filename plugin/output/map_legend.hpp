@@ -28,6 +28,8 @@ inline bool is_map_value(double number) {
 /// The most classes that are counted and listed.
 inline constexpr std::size_t kMaxListedClasses = std::size_t{1} << 16;
 
+inline constexpr const char* kRuleColumn = "Rule";
+
 struct MapClass {
   using Cell = std::variant<int, double, std::string>;
 
@@ -45,16 +47,22 @@ struct MapLegend {
     std::string name;
     GDALRATFieldType type = GFT_Real;
     GDALRATFieldUsage usage = GFU_Generic;
+
+    /// For a class of which it says nothing.
+    MapClass::Cell blank() const;
   };
 
-  std::map<MapValue, MapClass> classes;
-  std::vector<Column> columns;
-  std::vector<GDALColorEntry> palette;  ///< By value. It may have more entries than are used.
+  std::map<MapValue, MapClass> classes{};
+  std::vector<Column> columns{};
+  std::vector<GDALColorEntry> palette{};  ///< By value. It may have more entries than are used.
+  std::string name_column = "Name";
 
   /// A value that is not listed has no name, and the palette's colour.
   MapClass describe(MapValue value) const;
   /// Lists it, and makes the palette agree if `value` can be in one.
   void set(MapValue value, MapClass entry);
+  /// Lists every value from 0 to the largest, if those can be in a palette.
+  void fill_gaps();
 };
 
 MapLegend read_legend(GDALRasterBand& band, std::optional<double> nodata);

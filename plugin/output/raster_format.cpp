@@ -8,6 +8,7 @@
 
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
+#include "geocluster/plugin/output/map_legend.hpp"
 #include "geocluster/plugin/output/read_back.hpp"
 
 namespace geocluster {
@@ -48,6 +49,16 @@ GDALDriver* driver_for(const std::filesystem::path& output) {
   if (GDALDriver* driver = driver_for_extension(output, writes_raster_files)) return driver;
   throw UsageError(fmt::format("no raster format is known for {}; end it in .tif, or pass -of",
                                output.string()));
+}
+
+/// For formats that take a row's position in the attribute table for its value.
+Dataset with_every_row(GDALDataset& map, const GdalErrors& errors) {
+  Dataset view(errors.checked(GetGDALDriverManager()->GetDriverByName("VRT")->CreateCopy(
+      "", &map, FALSE, nullptr, nullptr, nullptr)));
+  MapLegend legend = read_legend(*map.GetRasterBand(1), std::nullopt);
+  legend.fill_gaps();
+  errors.check(write_classes(*view->GetRasterBand(1), legend));
+  return view;
 }
 
 int CPL_STDCALL forward_progress(double fraction, const char* /*message*/, void* progress) {
@@ -108,7 +119,9 @@ void RasterFormat::convert(const std::filesystem::path& from, const std::filesys
     // Such as a palette. What matters is checked below.
     errors.tolerate_unsupported();
     Progress copying = progress.part(0, 0.7);
-    Dataset copy(driver_->CreateCopy(to.c_str(), original.get(), FALSE,
+    const Dataset filled =
+        name() == "HFA" || name() == "KEA" ? with_every_row(*original, errors) : nullptr;
+    Dataset copy(driver_->CreateCopy(to.c_str(), (filled ? filled : original).get(), FALSE,
                                      with_defaults(name(), options_).List(), forward_progress,
                                      &copying));
     const bool created = copy != nullptr;

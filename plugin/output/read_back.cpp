@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <tbb/enumerable_thread_specific.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cmath>
@@ -12,6 +13,7 @@
 #include "geocluster/core/parallel.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
 #include "geocluster/plugin/gdal/tiling.hpp"
+#include "geocluster/plugin/output/map_legend.hpp"
 
 namespace geocluster {
 namespace {
@@ -71,6 +73,17 @@ bool same_names(GDALDataset& original, GDALDataset& copy) {
   return true;
 }
 
+/// As far as the copy has a palette.
+bool same_colors(GDALDataset& original, GDALDataset& copy) {
+  const MapLegend copied{.palette = read_legend(*copy.GetRasterBand(1), std::nullopt).palette};
+  return copied.palette.empty() ||
+         std::ranges::all_of(
+             read_legend(*original.GetRasterBand(1), std::nullopt).classes, [&](const auto& entry) {
+               const auto& [value, own] = entry;
+               return own.count == 0 || !own.color || own.color == copied.describe(value).color;
+             });
+}
+
 /// What is wrong with the copy, if anything.
 const char* find_fault(GDALDataset& original, GDALDataset& copy, const std::string& copy_name,
                        const Progress& progress) {
@@ -84,8 +97,10 @@ const char* find_fault(GDALDataset& original, GDALDataset& copy, const std::stri
   const Tiling tiling =
       Tiling::of_blocks(size_of(copy), block_of(*copy.GetRasterBand(1)), kWindowPixels);
   if (!same_pixels(original.GetDescription(), copy_name, tiling, progress)) {
-    return "it would change the class ids, by lossy compression or by reordering the rows";
+    return "it would change the class ids, by a narrower type, lossy compression, transparency or "
+           "reordered rows";
   }
+  if (!same_colors(original, copy)) return "it would change the classes' colours";
   return nullptr;
 }
 

@@ -32,8 +32,7 @@ TiledRaster::TiledRaster(const RasterTarget& target, const MapGrid& grid, const 
                      return band.WriteBlock(column, row, pixels.data());
                    });
                  }) {
-  const bool has_palette =
-      !legend.palette.empty() && (format.type == GDT_Byte || format.type == GDT_UInt16);
+  const bool has_palette = !legend.palette.empty() && can_have_palette(format.type);
   std::vector<std::string> options;
   if (has_palette) options.emplace_back("PHOTOMETRIC=PALETTE");
   if (GDALDataTypeIsFloating(format.type) != FALSE) options.emplace_back("PREDICTOR=3");

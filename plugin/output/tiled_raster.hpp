@@ -29,6 +29,8 @@ class TiledRaster {
  public:
   static constexpr Size kTile{256, 256};
 
+  static bool can_have_palette(GDALDataType type) { return type == GDT_Byte || type == GDT_UInt16; }
+
   /// With one band. It has the palette of `legend`, if there is one and the type allows it.
   TiledRaster(const RasterTarget& target, const MapGrid& grid, const BandFormat& format,
               Notes& notes, const MapLegend& legend = {});

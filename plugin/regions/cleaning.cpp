@@ -63,6 +63,17 @@ CleanedMap clean_map(const ClassMap& map, const Image& pixels, Cleaning cleaning
                                 map.format.nodata.value_or(0), format.nodata.value_or(0),
                                 target.name));
   }
+  const auto is_listed = [&](const auto& row) { return map.legend.classes.contains(row.first); };
+  if (!map.legend.classes.empty() && !recode.targets.empty() &&
+      std::ranges::none_of(recode.targets, is_listed)) {
+    notes.push_back(
+        fmt::format("--recode names none of the classes that {} lists", map.layout.name));
+  }
+  if (!map.legend.palette.empty() && !TiledRaster::can_have_palette(format.type)) {
+    notes.push_back(fmt::format(
+        "a GeoTIFF of {} has no palette, so the colours are only in the attribute table",
+        GDALGetDataTypeName(format.type)));
+  }
   MapWriter writer(target, map.layout.grid, format, recode.apply(map.legend), notes);
 
   const SieveRule& rule = cleaning.sieve;
@@ -78,7 +89,10 @@ CleanedMap clean_map(const ClassMap& map, const Image& pixels, Cleaning cleaning
   };
   SeamSieve seams(height, rule);
   const auto write = [&](const SiftedRows& strip) {
-    if (rule.least_size == 1) return writer.write(strip.runs);
+    if (rule.least_size == 1) {
+      writer.write(strip.runs);
+      return;
+    }
     if (seams.held_runs() * StripLimits::bytes_per_run(bands) > cleaning.seam_bytes) {
       throw Error(fmt::format(
           "regions under {} pixels reach over more rows of {} than fit in memory; pass a larger "

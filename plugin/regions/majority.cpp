@@ -27,7 +27,7 @@ class Ballot {
     }
     votes_.resize(values_.size());
     every_code_.resize(values_.size());
-    std::iota(every_code_.begin(), every_code_.end(), 0);
+    std::ranges::iota(every_code_, 0);
   }
 
   /// Replaces the row that was loaded a window's height before it.

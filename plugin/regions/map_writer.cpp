@@ -44,7 +44,7 @@ void MapWriter::write_as(const Runs& runs) {
 
 void MapWriter::write(const Runs& runs) {
   if (runs.rows() == 0) return;
-  if (format_.description != kSegmentBand) tally_.add(runs);
+  if (format_.description != kSegmentBand || !legend_.classes.empty()) tally_.add(runs);
   const int bytes = GDALGetDataTypeSizeBytes(format_.type);
   if (GDALDataTypeIsFloating(format_.type) != FALSE) {
     bytes == 4 ? write_as<float>(runs) : write_as<double>(runs);

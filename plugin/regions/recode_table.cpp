@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 #include <vector>
 
 #include "geocluster/core/arithmetic.hpp"
@@ -34,9 +35,9 @@ class TableReader {
       : path_(path), rows_(text, separator_of(text)) {}
 
   RecodeTable read() && {
-    for (bool is_first = true; rows_.next(); is_first = false) {
+    while (rows_.next()) {
       if (rows_.is_unclosed()) throw fault("a quote is never closed");
-      if (is_first && !parse_real(cell(kFrom)) && !parse_real(cell(kTo))) {
+      if (table_.targets.empty() && !parse_real(cell(kFrom)) && !parse_real(cell(kTo))) {
         read_header();
       } else {
         read_row();
@@ -88,8 +89,9 @@ class TableReader {
     record(table_.targets, from, to, "new value");
     if (to == kNoValue) return;
     if (const std::string name(from_inert_text(cell(kName))); !name.empty()) {
-      if (CPLIsUTF8(name.c_str(), -1) == FALSE)
+      if (CPLIsUTF8(name.c_str(), -1) == FALSE) {
         throw fault("it is not UTF-8; save it as CSV UTF-8");
+      }
       record(table_.names, to, name, "name");
     }
     if (cell(kColor).empty()) return;
@@ -109,6 +111,14 @@ class TableReader {
   std::array<std::size_t, kColumnNames.size()> positions_{0, 1, 2, 3};
   RecodeTable table_;
 };
+
+/// What was measured of a class does not hold once others have joined it.
+void forget_measurements(const MapLegend& legend, MapClass& entry) {
+  for (const auto& [column, cell] : std::views::zip(legend.columns, entry.cells)) {
+    const bool is_measured = column.type == GFT_Real && column.usage == GFU_Generic;
+    if (is_measured || column.name == kRuleColumn) cell = column.blank();
+  }
+}
 
 }  // namespace
 
@@ -136,10 +146,10 @@ MapLegend RecodeTable::apply(const MapLegend& legend) const {
   }
   sources.erase(kNoValue);
 
-  MapLegend recoded{{}, legend.columns, legend.palette};
+  MapLegend recoded{{}, legend.columns, legend.palette, legend.name_column};
   for (const auto& [to, from] : sources) {
     MapClass entry = legend.describe(std::ranges::contains(from, to) ? to : from.front());
-    if (from.size() > 1) entry.cells.clear();
+    if (from.size() > 1) forget_measurements(legend, entry);
     if (names.contains(to)) entry.name = names.at(to);
     if (colors.contains(to)) entry.color = colors.at(to);
     if (colors.contains(to) || entry.color != legend.describe(to).color) {

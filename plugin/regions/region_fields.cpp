@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "geocluster/plugin/model/colors.hpp"
 #include "geocluster/plugin/regions/moments.hpp"
@@ -43,17 +44,27 @@ RegionFields::RegionFields(const RegionSource& source, const Attributes& wanted,
             GDALGetDataTypeSizeBytes(map.format.type) <= 2 ? OFTInteger : OFTInteger64);
   if (source.segment_classes != nullptr) class_ = add_field(definition, kClassBand, OFTInteger);
   add_legend(wanted, contents);
-  if (wanted.contains(kPixels)) pixels_ = add_field(definition, "pixels", OFTInteger64);
+  // More formats have these, and a Shapefile's hold nine digits.
+  const OGRFieldType count_type =
+      map.layout.size().pixels() < 1'000'000'000 ? OFTInteger : OFTInteger64;
+  if (wanted.contains(kPixels)) pixels_ = add_field(definition, "pixels", count_type);
   if (wanted.contains(kArea) && areas_.are_known()) {
     area_ = add_field(definition, "area_m2", OFTReal);
     // A pixel away from the poles is of about the usual size.
     const auto [width, height] = map.layout.size();
     const double pixel = areas_.square_meters(areas_.quanta(width / 2, height / 2, 1)).value_or(0);
-    if (is_shapefile_)
+    if (is_shapefile_) {
       contents.is_sized &= size_for_shapefile(last_field(contents), pixel / 1e4, 1e16);
+    }
   }
   if (wanted.contains(kMeans) && image_ != nullptr) means_ = add_bands("mean", contents);
   if (wanted.contains(kDeviations) && image_ != nullptr) deviations_ = add_bands("std", contents);
+}
+
+bool RegionFields::has(Attribute attribute) const {
+  return std::array{name_, color_, pixels_, area_, means_, deviations_}
+      .at(std::to_underlying(attribute))
+      .has_value();
 }
 
 void RegionFields::add_legend(const Attributes& wanted, LayerContents& contents) {

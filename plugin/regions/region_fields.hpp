@@ -30,6 +30,7 @@ class RegionFields {
   RegionFields(const RegionSource& source, const Attributes& wanted, const std::string& value_field,
                const VectorFormat& format, LayerContents& contents);
 
+  bool has(Attribute attribute) const;
   /// Whether fill() needs the measures' moments.
   bool need_moments() const { return means_ || deviations_; }
   void fill(OGRFeature& feature, MapValue value, const SegmentTable::Row& row) const;

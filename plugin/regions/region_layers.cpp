@@ -1,11 +1,13 @@
 #include "geocluster/plugin/regions/region_layers.hpp"
 
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <memory>
 #include <utility>
 
+#include "geocluster/core/error.hpp"
 #include "geocluster/plugin/gdal/geometry.hpp"
 #include "geocluster/plugin/regions/dissolver.hpp"
 #include "geocluster/plugin/regions/region_sweep.hpp"
@@ -62,6 +64,13 @@ class PolygonLayer {
     add_geometry_field(*contents_.definition, options.dissolve ? wkbMultiPolygon : wkbPolygon,
                        grid.transform ? grid.crs : "");
     contents_.is_wound = true;
+    for (const Attribute wanted : options.attributes.value_or(Attributes())) {
+      if (fields_.has(wanted)) continue;
+      constexpr std::array kLacks{"names",   "colours", "", "coordinate system",
+                                  "--image", "--image"};
+      throw Error(fmt::format("--attributes {}: {} has no {}", name_of(wanted, kAttributeNames),
+                              source.map.layout.name, name_of(wanted, kLacks)));
+    }
   }
 
   std::uint64_t write(Notes& notes, const Progress& progress) {

@@ -1,5 +1,7 @@
 #include "geocluster/plugin/regions/sieve.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -222,6 +224,12 @@ SieveCounts& SieveCounts::operator+=(const SieveCounts& other) {
   joined += other.joined;
   islands += other.islands;
   return *this;
+}
+
+void note_islands(std::uint64_t count, Notes& notes) {
+  if (count == 0) return;
+  notes.push_back(
+      fmt::format("{} region(s) stay under --min-size, since they are islands in nodata", count));
 }
 
 SiftedRows sift(Runs strip, int map_height, const SieveRule& rule) {

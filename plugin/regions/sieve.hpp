@@ -24,6 +24,8 @@ struct SieveCounts {
   SieveCounts& operator+=(const SieveCounts& other);
 };
 
+void note_islands(std::uint64_t count, Notes& notes);
+
 /// Rows whose small regions are gone, but for those that may go on beyond them.
 struct SiftedRows {
   Runs runs;

@@ -52,7 +52,7 @@ void for_each_strip(const Image& map, StripLimits limits, const Work& work, cons
   StripCutter cutter(map, limits);
   stream([&] { return cutter.next(); },
          [&](const Window& strip) { return std::pair(strip.y + strip.size.height, work(strip)); },
-         [&](auto done) {
+         [&](auto&& done) {
            finish(std::move(done.second));
            progress.report(1.0 * done.first / map.layout().size().height);
          });

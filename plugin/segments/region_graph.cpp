@@ -38,7 +38,7 @@ class Merger {
         choices_(graph.size(), kNoChoice),
         has_changed_(graph.size(), 1),
         is_open_(graph.size()) {
-    std::iota(parents_.begin(), parents_.end(), 0);
+    std::ranges::iota(parents_, 0);
     for (const Node node : open) {
       if (node != kNoNode) is_open_[node] = 1;
     }
@@ -71,7 +71,9 @@ class Merger {
       left.means.insert(left.means.end(), graph_.mean(node).begin(), graph_.mean(node).end());
     }
     for (const Node node : regions_) {
-      if (stays[node] == 0) fates.of_node[node] = fates.kept + fates.finished++;
+      if (stays[node] != 0) continue;
+      fates.of_node[node] = fates.kept + fates.finished++;
+      fates.islands += graph_.sizes[node] < rule_.least_size ? 1 : 0;
     }
     for (const Edge& edge : graph_.edges) {
       if (stays[edge.a] == 0 || stays[edge.b] == 0) continue;

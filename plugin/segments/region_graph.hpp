@@ -48,6 +48,7 @@ struct Fates {
   std::vector<Node> of_node;
   Node kept = 0;
   Node finished = 0;
+  Node islands = 0;  ///< Those of them that are too small, for lack of a neighbour.
 
   void follow(std::span<Node> nodes) const {
     for (Node& node : nodes) node = node != kNoNode ? of_node[node] : kNoNode;

@@ -25,8 +25,9 @@ RasterBlock SegmentMeans::read_block(std::size_t block) const {
       place = known->second;
       if (is_new) {
         const SegmentTable::Row row = table_[static_cast<MapValue>(id)];
-        for (std::size_t b = 0; b < bands; ++b)
+        for (std::size_t b = 0; b < bands; ++b) {
           means.push_back(Moments(row.measures.moments).mean(b));
+        }
       }
     }
     place_of.push_back(place);

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "geocluster/core/arithmetic.hpp"
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/stream.hpp"
 #include "geocluster/plugin/regions/class_map.hpp"
+#include "geocluster/plugin/regions/sieve.hpp"
 
 namespace geocluster {
 namespace {
@@ -90,12 +92,14 @@ struct Block {
     for (std::vector<Node>* nodes : {&top, &left, &right, &bottom}) fates.follow(*nodes);
     record = {scratch.append(fates.of_node), fates.kept};
     finished = fates.finished;
+    islands = fates.islands;
   }
 
   Window window;
   RegionGraph graph;
   Record record;
   Node finished = 0;
+  Node islands = 0;
   /// The nodes of the pixels along each side. Empty at the edge of the raster.
   std::vector<Node> top;
   std::vector<Node> left;
@@ -123,6 +127,7 @@ class Frontier {
     bottom_.insert(bottom_.end(), block.bottom.begin(), block.bottom.end());
     block.record.offset = offset;
     block.record.first_id = take_ids(block.finished);
+    islands_ += block.islands;
     blocks_.push_back(block.record);
     if (right_.empty()) end_row();
   }
@@ -130,12 +135,14 @@ class Frontier {
   /// Goes back up the rows, and gives each node of the frontier its id. Returns their number.
   std::uint32_t finish() {
     std::vector<std::uint32_t> ids;
-    for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) {
-      ids = row->resolve(scratch_, ids);
-      scratch_.write(row->fates.offset, std::as_bytes(std::span(ids)));
+    for (const Record& row : std::views::reverse(rows_)) {
+      ids = row.resolve(scratch_, ids);
+      scratch_.write(row.fates.offset, std::as_bytes(std::span(ids)));
     }
     return count_;
   }
+
+  std::uint32_t islands() const { return islands_; }
 
   /// Of a block's pixels, after finish(). Thread-safe.
   std::vector<std::uint32_t> ids_of(std::size_t block) const {
@@ -173,6 +180,7 @@ class Frontier {
   void end_row() {
     const Fates fates = merge_regions(graph_, bottom_, plan_.rule, 0);
     fates.follow(bottom_);
+    islands_ += fates.islands;
     above_ = std::exchange(bottom_, {});
     rows_.push_back({scratch_.append(fates.of_node), fates.kept, take_ids(fates.finished)});
   }
@@ -188,6 +196,7 @@ class Frontier {
   std::vector<Record> blocks_;
   std::vector<Record> rows_;
   std::uint32_t count_ = 0;
+  std::uint32_t islands_ = 0;
 };
 
 }  // namespace
@@ -230,6 +239,7 @@ std::uint32_t write_segments(const Image& image, const SegmentPlan& plan, Scratc
         step(progress.part(0.9, 1));
       });
   raster.close();
+  note_islands(frontier.islands(), notes);
   return count;
 }
 

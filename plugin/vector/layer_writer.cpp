@@ -127,9 +127,9 @@ class LayerWriter {
         geometries > 0
             ? const_cast<OGRSpatialReference*>(definition.GetGeomFieldDefn(0)->GetSpatialRef())
             : nullptr;
-    layer_ = dataset_->CreateLayer(definition.GetName(), crs, plan_.geometry_type,
-                                   layer_options(contents_, format_, plan_.names).List());
-    errors_.check(layer_ != nullptr);
+    layer_ = errors_.checked(
+        dataset_->CreateLayer(definition.GetName(), crs, plan_.geometry_type,
+                              layer_options(contents_, format_, plan_.names).List()));
     for (int g = 1; g < geometries; ++g) {
       errors_.check(layer_->CreateGeomField(definition.GetGeomFieldDefn(g)) == OGRERR_NONE);
     }
@@ -185,8 +185,9 @@ class LayerWriter {
     std::size_t bytes = 0;
     std::optional<ShapefileSize> size;
     if (format_.is("ESRI Shapefile")) size.emplace(format_.output());
-    for (int f = 0; size && f < definition->GetFieldCount(); ++f)
+    for (int f = 0; size && f < definition->GetFieldCount(); ++f) {
       size->add_field(*definition->GetFieldDefn(f));
+    }
     contents_.produce([&](OGRFeature& feature) {
       given_.include(feature);
       if (size) size->add(feature.GetGeometryRef());

@@ -26,7 +26,7 @@ std::vector<double> draw(std::size_t population, std::size_t size, std::size_t b
 
 TEST(Reservoir, TakesTheLeastKeysInOrderHoweverTheyArrive) {
   std::vector<double> expected(50'000);
-  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::iota(expected, 0);
   std::ranges::sort(expected, {},
                     [](double index) { return Random(5).bits(static_cast<std::uint64_t>(index)); });
   for (const std::size_t size : {60'000U, 50'000U, 3000U, 1U}) {

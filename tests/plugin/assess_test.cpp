@@ -45,6 +45,7 @@ TEST_F(Assess, AgreesWithScikitLearn) {
   EXPECT_NEAR(scores["normalized_mutual_information"], 0.5521343321959744, 1e-14);
   EXPECT_NEAR(scores["classes"][1]["producers_accuracy"], 0.9050632911392406, 1e-14);
   EXPECT_NEAR(scores["classes"][1]["users_accuracy"], 0.8614457831325302, 1e-14);
+  EXPECT_EQ(scores["classes"][1]["map_classes"], json({5, 6}));
   EXPECT_TRUE(scores["classes"][0]["users_accuracy"].is_null());
   EXPECT_THAT(outcome.out, HasSubstr("71.3% of 600 pixels"));
   EXPECT_THAT(outcome.err, HasSubstr("matched and scored on the same pixels"));
@@ -113,8 +114,19 @@ TEST_F(Assess, MatchesNamesWhereTheReferenceHasNoNumbers) {
   EXPECT_EQ(assess(points, {"--match", "same"})["overall_accuracy"], 1);
 }
 
+TEST_F(Assess, ReadsNamesInAnyCaseAndEncoding) {
+  const std::string points = write(
+      "p.csv", "x,y,class\n600005,4299995,Water\n600005,4299995,WATER\n600095,4299995,for\xEAt\n");
+  const json classes = assess(points, {"-oo", "ENCODING=CP1252"})["classes"];
+  ASSERT_EQ(classes.size(), 2U);
+  EXPECT_EQ(classes[0]["name"], "forêt");
+  EXPECT_EQ(classes[1]["name"], "Water");
+}
+
 TEST_F(Assess, RefusesWhatItCannotCompare) {
   expect_failure({"assess", map}, "MAP REFERENCE", 2);
+  expect_failure({"assess", map, write("p.csv", "x,y,class\n1,2,3\n1,2,4\n1,2,?\n")},
+                 "except for \"?\"");
   expect_failure({"assess", map, write("p.csv", "x,y,class\n1,2,3\n")}, "none of the points");
   expect_failure({"assess", map, write("p.csv", "x,y,a,b\n1,2,3,4\n")}, "--reference-field");
   expect_failure({"assess", map, write("p.csv", "WKT,a\n\"LINESTRING (0 0, 1 1)\",4\n")}, "buffer");

@@ -26,7 +26,7 @@ class Failure : public ProgramTest {
     Arguments arguments = replacing(scene_, {"-k", "2000", "--restarts", "1000"});
     arguments.insert(arguments.begin(), "classify");
     const pid_t process = start(arguments);
-    for (int i = 0; i < 6000 && output_so_far().find("50") == std::string::npos; ++i) {
+    for (int i = 0; i < 6000 && !output_so_far().contains("50"); ++i) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
     return process;

@@ -141,6 +141,8 @@ TEST_F(Polygonize, KeepsAnyFloatingPointMeanInAShapefile) {
 }
 
 TEST_F(Polygonize, CarriesTheLegendAsText) {
+  expect_failure({"polygonize", write_map({1, {1}}), path("out.shp"), "--attributes", "name"},
+                 "has no names");
   const std::string table = write("table.csv", "1,1,=Forêt(),#123456\n");
   make("refine", write_map({2, {1, 2}}), {"--recode", table});
   for (const char* output : {"out.gpkg", "out.shp"}) {

@@ -16,7 +16,7 @@ class RealScenes : public DataTest {
   Arguments files_in(const std::string& folder, const std::string& part) const {
     Arguments files;
     for (const fs::path& file : fs::directory_iterator(data("raster/" + folder))) {
-      if (file.filename().string().find(part) != std::string::npos && file.extension() != ".xml") {
+      if (file.filename().string().contains(part) && file.extension() != ".xml") {
         files.push_back(file);
       }
     }

@@ -141,12 +141,32 @@ TEST_F(Refine, KeepsTheLegendAndTheGridAndCountsAgain) {
   }
 }
 
+TEST_F(Refine, KeepsAnotherProgramsTableThroughAMergeAndAnotherFormat) {
+  const std::string map = write_map({3, {11, 21, 22}});
+  write("in.tif.aux.xml", R"(<PAMDataset><PAMRasterBand band="1"><GDALRasterAttributeTable>
+    <FieldDefn index="0"><Name>VALUE</Name><Type>0</Type><Usage>0</Usage></FieldDefn>
+    <FieldDefn index="1"><Name>Land cover</Name><Type>2</Type><Usage>0</Usage></FieldDefn>
+    <FieldDefn index="2"><Name>Opacity</Name><Type>0</Type><Usage>9</Usage></FieldDefn>
+    <Row index="0"><F>11</F><F>Water</F><F>255</F></Row>
+    <Row index="1"><F>21</F><F>Park</F><F>255</F></Row>
+    <Row index="2"><F>22</F><F>Town</F><F>255</F></Row>
+    </GDALRasterAttributeTable></PAMRasterBand></PAMDataset>)");
+  succeed("refine", map, {"--recode", write("table.csv", "21,22,,#ff0000\n11,11,,#0000ff")},
+          "out.img");
+  const Dataset written = open_raster(path("out.img"));
+  const GDALColorEntry& town = *written->GetRasterBand(1)->GetColorTable()->GetColorEntry(22);
+  EXPECT_THAT((std::array{town.c1, town.c2, town.c3, town.c4}), ElementsAre(255, 0, 0, 255));
+  succeed("polygonize", path("out.img"), {}, "out.gpkg");
+  const ReadLayer layer(path("out.gpkg"));
+  EXPECT_THAT(layer.texts("name"), ElementsAre("Water", "Town"));
+  EXPECT_THAT(layer.texts("color"), ElementsAre("#0000ff", "#ff0000"));
+}
+
 TEST_F(Refine, ReadsTablesAsPeopleSaveThem) {
-  for (const char* table : {"1,5\n2,5\n", "from,to\r\n1,5\r\n\r\n2,5",
-                            "\xEF\xBB\xBF"
-                            "Old;New;Label\n1;5;A, B\n2;5;\n;;\n",
-                            "name\tTo\tFrom\nx\t5\t1\nx\t5\t2\n",
-                            "\"1\", 5.0\n 2 ,5,\"A \"\"B\"\"\",fc0\n", "1 5\n2 5\n"}) {
+  for (const char* table :
+       {"1,5\n2,5\n", "from,to\r\n1,5\r\n\r\n2,5", "sep=;\nto;from\n5;1\n5;2\n",
+        "\uFEFFOld;New;Label\n1;5;A, B\n2;5;\n;;\n", "name\tTo\tFrom\nx\t5\t1\nx\t5\t2\n",
+        "\"1\", 5.0\n 2 ,5,\"A \"\"B\"\"\",fc0\n", "1 5\n2 5\n"}) {
     EXPECT_THAT(recode(table).values, ElementsAre(5, 5, 3, 0)) << table;
   }
   EXPECT_THAT(recode("1,2\n2,1\n3,-7\n").values, ElementsAre(2, 1, -7, 0));

@@ -22,6 +22,9 @@ class Segment : public MapTest {
       ids.insert(made.map.values[region.front()]);
       EXPECT_TRUE(region.size() >= made.report["min_size"] || is_island(made.map, region));
     }
+    EXPECT_EQ(made.notes.contains("islands"),
+              std::ranges::min(regions, {}, &std::vector<std::size_t>::size).size() <
+                  made.report["min_size"]);
     EXPECT_EQ(made.report["segments"], regions.size());
     EXPECT_EQ(ids.size(), regions.size());
     EXPECT_EQ(*ids.rbegin(), std::ssize(ids));
@@ -41,8 +44,9 @@ class Segment : public MapTest {
   static Plane fields(Size size) {
     Plane map{size.width, {}};
     for (int y = 0; y < size.height; ++y) {
-      for (int x = 0; x < size.width; ++x)
+      for (int x = 0; x < size.width; ++x) {
         map.values.push_back(1 + (x + y / 3) / 90 % 2 + y / 70 % 2 * 2);
+      }
     }
     return map;
   }
@@ -64,9 +68,9 @@ TEST_F(Segment, GivesConnectedRegionsOfTheLeastSizeAndLeavesNodataOut) {
 
 TEST_F(Segment, FindsPlantedFieldsWhole) {
   const Plane map = fields({610, 560});
-  std::vector<std::vector<std::size_t>> planted = regions_of(map);
   const Arguments options{"--min-size", "1", "--coarseness", "100"};
-  EXPECT_EQ(regions_of(segment(write_image(610, picture_of(map, 40)), options).map), planted);
+  EXPECT_EQ(regions_of(segment(write_image(610, picture_of(map, 40)), options).map),
+            regions_of(map));
 }
 
 TEST_F(Segment, ShowsNoSeam) {
@@ -207,6 +211,10 @@ TEST_F(Segment, RefusesMoreSegmentsThanThereAreIds) {
 TEST_F(Segment, RefusesWhatItCannotDo) {
   const Arguments job{"segment", write_image(2, {{NAN}, {NAN}}, GDT_Float32), path("out.tif")};
   expect_failure(job, "no valid pixel");
+  const Arguments coarse{"segment", sample("landsat7_olinda.tif"), path("out.tif"), "--classes",
+                         path("c.tif")};
+  expect_failure(coarse + Arguments{"--coarseness", "1e9"}, "only one segment");
+  expect_failure(coarse + Arguments{"--coarseness", "1000", "-k", "auto"}, "too few");
   expect_failure(job + Arguments{"-k", "5"}, "--classes", 2);
   expect_failure(job + Arguments{"--classes", path("out.tif")}, "is also the output", 2);
   expect_failure({"segment", sample("sentinel2_ireland.tif"), path("out.tif")}, "working space", 1,

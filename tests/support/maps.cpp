@@ -85,8 +85,7 @@ std::string MapTest::write_image(int width, const Table& pixels, GDALDataType ty
   return path(name);
 }
 
-std::vector<std::pair<std::string, Arguments>> MapTest::other_layouts(
-    const std::string& raster) const {
+std::vector<std::pair<std::string, Arguments>> MapTest::other_layouts(const std::string& raster) {
   const std::string tiled = raster + ".tiled.tif";
   const std::string rows = raster + ".rows.tif";
   translate(raster, tiled, {"-co", "TILED=YES", "-co", "BLOCKXSIZE=48", "-co", "BLOCKYSIZE=80"});
@@ -108,8 +107,9 @@ Plane MapTest::burn(const ReadLayer& layer, const std::string& field, const std:
   canvas->SetGeoTransform(geotransform_of(*like).value_or(GeoTransform{0, 1, 0, 0, 0, 1}).data());
   std::vector<OGRGeometryH> shapes;
   shapes.reserve(layer.features.size());
-  for (const auto& feature : layer.features)
+  for (const auto& feature : layer.features) {
     shapes.push_back(OGRGeometry::ToHandle(feature->GetGeometryRef()));
+  }
   const int band = 1;
   // Adding shows an overlap.
   EXPECT_EQ(GDALRasterizeGeometries(GDALDataset::ToHandle(canvas.get()), 1, &band,

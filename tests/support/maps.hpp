@@ -37,7 +37,7 @@ class MapTest : public FeaturesTest {
   std::string write_image(int width, const Table& pixels, GDALDataType type = GDT_UInt16,
                           const std::string& name = "image.tif") const;
   /// Copies of a raster with other blocks, each with other resources to pass.
-  std::vector<std::pair<std::string, Arguments>> other_layouts(const std::string& raster) const;
+  static std::vector<std::pair<std::string, Arguments>> other_layouts(const std::string& raster);
 
   struct Made {
     Plane map;

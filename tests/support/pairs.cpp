@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "geocluster/core/pairwise/nearest_medoids.hpp"
@@ -99,7 +100,7 @@ std::uint64_t reference_loss(const Costs& costs, const Indices& medoids) {
 Indices reference_build(const Costs& costs, std::size_t k) {
   Indices medoids;
   Indices all(costs.size());
-  std::iota(all.rbegin(), all.rend(), 0);
+  std::ranges::iota(std::views::reverse(all), 0);
   while (medoids.size() < k) {
     medoids.push_back(std::ranges::min(all, {}, [&](PointIndex point) {
       Indices tried = medoids;
