@@ -133,6 +133,7 @@ TEST_F(Refine, KeepsTheLegendAndTheGridAndCountsAgain) {
   EXPECT_EQ(color(after, 300), color(before, 5));
   EXPECT_STREQ(band.GetCategoryNames()[1], "Sea");
   EXPECT_STREQ(band.GetCategoryNames()[300], "Class 5");
+  ASSERT_NE(band.GetDefaultRAT(), nullptr);
   const GDALRasterAttributeTable& rows = *band.GetDefaultRAT();
   ASSERT_EQ(rows.GetRowCount(), 4);
   for (int row = 0; row < 4; ++row) {
