@@ -118,6 +118,8 @@ Html legend_table(const Json& report) {
   const auto [unit, unit_name] = unit_for(area);
   Cells header{"Class", report.contains("features") ? "Features" : "Pixels", "Share"};
   if (area > 0) header.emplace_back(unit_name);
+  const bool has_rules = classes.front().contains("rule");
+  if (has_rules) header.emplace_back("Rule");
   std::vector<Cells> rows;
   for (std::size_t c = 0; c < std::min(classes.size(), kMostRows); ++c) {
     const Json& entry = classes[c];
@@ -126,6 +128,7 @@ Html legend_table(const Json& report) {
     if (area > 0) {
       rows.back().emplace_back(fmt::format("{:.2f}", entry["area_m2"].get<double>() / unit));
     }
+    if (has_rules) rows.back().emplace_back(entry["rule"].get<std::string>());
   }
   Html html = table(header, rows);
   if (classes.size() > rows.size()) {

@@ -95,10 +95,10 @@ MemoryPlan plan_memory(std::size_t budget, int threads, const RasterLayout& layo
       std::min(spare / 4, 2 * static_cast<std::size_t>(threads) * per_thread);
   const std::size_t tables = std::min(work.table_bytes, spare - for_threads);
   shared += tables;
-  // Threads leave an eighth, which holds the indices of a scene that stays on a GPU.
   // A thread is worth less than decoding each block once.
   const std::size_t least_cache =
       std::min(work.image_cache.with(1), available - shared - per_thread);
+  // Threads leave an eighth, which holds the indices of a scene that stays on a GPU.
   const std::size_t affordable =
       std::clamp<std::size_t>((available - shared - least_cache) / 8 * 7 / per_thread, 1,
                               static_cast<std::size_t>(threads));

@@ -50,7 +50,7 @@ TEST_F(ReportPage, IsWrittenByEveryCommand) {
        {std::pair(Arguments{"segment", image, path("out.tif")}, "Segments"),
         {{"segment", image, path("out.tif"), "--classes", path("c.tif"), "-k", "2"},
          "Separability"},
-        {{"classify", image, path("out.tif"), "--method", "mafia"}, "Legend"},
+        {{"classify", image, path("out.tif"), "--method", "mafia"}, "<th>Rule</th>"},
         {{"refine", map, path("out.tif"), "--min-size", "3", "--image", image}, "Signatures"},
         {{"polygonize", map, path("out.gpkg")}, "Polygons"},
         {{"assess", map, map}, "100.0%"},
