@@ -56,10 +56,9 @@ def compare(args: argparse.Namespace, folder: Path) -> None:
         command = [*program, *shlex.split(more), args.scene, ours]
         print_race(race({more or "defaults": command}, args.rounds))
         print(f"    {apart(quality, args.scene, ours)}")
-    seconds = run_grass(args.scene, folder / "grass.tif")
-    print(
-        f"  {'i.segment':32} {seconds:6.2f} s\n    {apart(quality, args.scene, folder / 'grass.tif')}"
-    )
+    theirs = folder / "grass.tif"
+    print(f"  {'i.segment':32} {run_grass(args.scene, theirs):6.2f} s")
+    print(f"    {apart(quality, args.scene, theirs)}")
 
 
 def compare_clustering(args: argparse.Namespace, folder: Path) -> None:
