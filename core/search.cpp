@@ -82,7 +82,7 @@ SearchPlan plan_search(std::size_t k, std::uint64_t seed, std::optional<std::siz
   // Many clusters average out the luck of one start, and make each start dear.
   const std::size_t work = std::max<std::size_t>(1, restart_sample_size * k * (bands + 4));
   // About 2 + ln k, without a logarithm that could differ between libraries.
-  const auto usual_trials = static_cast<std::size_t>(2 + (std::bit_width(k) - 1) * 7 / 10);
+  const std::size_t usual_trials = 2 + (static_cast<std::size_t>(std::bit_width(k)) - 1) * 7 / 10;
   return {
       .k = k,
       .seed = seed,

@@ -65,7 +65,8 @@ target_link_libraries(run_tests PRIVATE geocluster::tests GTest::gtest_main)
 # Optimising the tests' own code further would take longer than it saves.
 target_compile_options(run_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 geocluster_precompile(run_tests ${test_headers})
-add_dependencies(run_tests geocluster)
+# The tests run the program. Only their linking waits for it, so that linting need not build it.
+set_property(TARGET run_tests APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:geocluster>)
 
 gtest_discover_tests(run_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES)
 

@@ -40,8 +40,9 @@ struct Survey {
         ++unlabeled;
         return;
       }
-      if (codes.try_emplace(lower_case(*text), static_cast<Code>(codes.size() + 1)).second)
+      if (codes.try_emplace(lower_case(*text), static_cast<Code>(codes.size() + 1)).second) {
         names.push_back(*text);
+      }
       if (codes.size() > kMaxReferenceClasses) {
         throw Error(
             fmt::format("{} has over {} classes in its field {}; name another with "
@@ -77,8 +78,9 @@ class VectorReference final : public Reference {
     }
     const auto read = [&](const std::function<void(const OGRFeature&, Code)>& visit) {
       source.read({&field, 1}, true, [&](const OGRFeature& feature) {
-        if (const auto text = source.text(feature, field))
+        if (const auto text = source.text(feature, field)) {
           visit(feature, survey_.codes.at(lower_case(*text)));
+        }
       });
     };
     const std::string what = "the reference " + source.name();

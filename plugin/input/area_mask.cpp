@@ -110,8 +110,9 @@ void require_placeable(const std::string& what, const std::string& crs, const Gr
                 " cannot be placed on a raster that has no geotransform; georeference that with "
                 "gdalwarp");
   }
-  if (const std::string doubt = doubt_about(what, crs, grid); !doubt.empty())
+  if (const std::string doubt = doubt_about(what, crs, grid); !doubt.empty()) {
     notes.push_back(doubt);
+  }
 }
 
 AreaMask::AreaMask(GDALDataset& dataset, const std::string& layer, const Grid& grid, Notes& notes)

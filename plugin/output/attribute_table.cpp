@@ -136,8 +136,9 @@ void add_others(const MapLegend& legend, bool texts, GDALRasterAttributeTable& t
 }  // namespace
 
 void read_table(const GDALRasterAttributeTable& table, MapLegend& legend) {
-  if (std::cmp_less_equal(table.GetRowCount(), kMaxListedClasses))
+  if (std::cmp_less_equal(table.GetRowCount(), kMaxListedClasses)) {
     TableReader(table).add_to(legend);
+  }
 }
 
 GDALDefaultRasterAttributeTable to_table(const MapLegend& legend) {

@@ -37,10 +37,12 @@ MapClass::Cell MapLegend::Column::blank() const {
 
 void MapLegend::fill_gaps() {
   if (classes.empty() || !can_be_indexed(classes.begin()->first) ||
-      !can_be_indexed(classes.rbegin()->first))
+      !can_be_indexed(classes.rbegin()->first)) {
     return;
-  for (MapValue value = 0; value < classes.rbegin()->first; ++value)
+  }
+  for (MapValue value = 0; value < classes.rbegin()->first; ++value) {
     classes.try_emplace(value, describe(value));
+  }
 }
 
 MapClass MapLegend::describe(MapValue value) const {
