@@ -9,6 +9,7 @@
 #include "geocluster/plugin/jobs/memory_plan.hpp"
 #include "geocluster/plugin/jobs/raster_report.hpp"
 #include "geocluster/plugin/jobs/stopwatch.hpp"
+#include "geocluster/plugin/jobs/usable_memory.hpp"
 
 namespace geocluster {
 namespace {
@@ -41,6 +42,7 @@ MemoryPlan plan_for(const MapCommandOptions& options, const MapSteps& steps, con
 JobOutcome run_steps(const MapCommandOptions& options, const std::vector<NamedOutput>& names,
                      const RasterFormat* format, const Progress& progress) {
   Stopwatch whole_job;
+  reuse_freed_memory();
   JobOutcome outcome;
   const ClassMap map = open_map(options.inputs.front(), options.map, "-b", outcome.notes);
   MapSteps steps(options, options.steps, map.layout.grid, options.map.open_options, outcome);

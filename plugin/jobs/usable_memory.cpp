@@ -9,6 +9,14 @@
 
 namespace geocluster {
 
+void reuse_freed_memory() {
+  constexpr int kStripBytes = 16 << 20;
+  // NOLINTBEGIN(concurrency-mt-unsafe): it is called before there are threads.
+  mallopt(M_TRIM_THRESHOLD, kStripBytes);
+  mallopt(M_MMAP_THRESHOLD, kStripBytes / 2);
+  // NOLINTEND(concurrency-mt-unsafe)
+}
+
 void return_freed_memory() { malloc_trim(0); }
 
 std::size_t usable_memory() {

@@ -9,6 +9,9 @@ namespace geocluster {
 /// The least of the machine's memory and the limits on this process and its container.
 std::size_t usable_memory();
 
+/// Makes the allocator keep as much as the work on a strip takes. It would otherwise hand that back
+/// after each strip, and fault it in again for the next.
+void reuse_freed_memory();
 /// Gives the system what the allocator holds but does not use.
 void return_freed_memory();
 
