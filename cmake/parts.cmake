@@ -5,20 +5,34 @@ target_compile_features(geocluster_settings INTERFACE cxx_std_23)
 target_compile_options(geocluster_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-Wall;-Wextra;-Wshadow;-Wconversion>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>"
+  # The parts also go into the driver and the library. Programs get it too, to share their headers.
+  $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-fPIC
   # nvcc warns of every lambda with a template parameter that no argument uses.
   "$<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=445>")
 
-# Makes the current folder the library geocluster::<name>. Its headers are included as
+# Makes the current folder the library geocluster::<name>, of that type. Its headers are included as
 # "geocluster/<name>/...", and only by targets that link it, which keeps the layers apart.
-function(geocluster_add_part name)
+function(geocluster_add_part name type)
   set(include_root "${CMAKE_CURRENT_BINARY_DIR}/include")
   file(MAKE_DIRECTORY "${include_root}/geocluster")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${include_root}/geocluster/${name}" SYMBOLIC)
 
-  add_library(geocluster_${name} STATIC ${ARGN})
+  add_library(geocluster_${name} ${type} ${ARGN})
   add_library(geocluster::${name} ALIAS geocluster_${name})
-  target_include_directories(geocluster_${name} PUBLIC "${include_root}")
-  target_link_libraries(geocluster_${name} PUBLIC geocluster_settings)
+  set(scope PRIVATE)
+  if(type STREQUAL "STATIC")
+    set(scope PUBLIC)
+  endif()
+  target_include_directories(geocluster_${name} ${scope} "${include_root}")
+  target_link_libraries(geocluster_${name} ${scope} geocluster_settings)
+  set_target_properties(geocluster_${name} PROPERTIES DEFINE_SYMBOL "")
+endfunction()
+
+# For what is installed. It exports nothing of the static libraries in it, and loads only the shared
+# ones that it calls.
+function(geocluster_seal target)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL,--as-needed,--gc-sections
+    $<$<BOOL:${GEOCLUSTER_STATIC_LIBSTDCXX}>:-static-libstdc++>)
 endfunction()
 
 # Precompiles the usual standard headers, and the named ones of other libraries. Parsing them would

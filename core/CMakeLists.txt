@@ -1,7 +1,7 @@
 find_package(hwy 1.0 CONFIG REQUIRED)
 find_package(TBB 2021 CONFIG REQUIRED)
 
-geocluster_add_part(core
+geocluster_add_part(core STATIC
   choose_k.cpp
   covariance.cpp
   cpu/assign_kernel.cpp

@@ -128,11 +128,11 @@ KChoice choose_k(const FitPlan& plan, const SampleSpace& space, const SampleView
                  const FutureDevice& device, const Progress& progress) {
   const SampleView part = sample.slice(0, kScoredSamples);
   const SampleSpace own = space.of(part);
-  const std::vector<Clustering> clusterings =
+  const std::vector<FitOfK> clusterings =
       fit_each_k(plan, plan.k, plan.options.restarts.value_or(kRestartsPerCandidate), own, part,
                  device, progress);
   std::vector<Centers> centers(clusterings.size());
-  std::ranges::transform(clusterings, centers.begin(), &Clustering::centers);
+  std::ranges::transform(clusterings, centers.begin(), &FitOfK::centers);
   const std::vector<Candidate> candidates =
       score_clusterings(own, part, centers, progress.part(1, 1));
 

@@ -20,12 +20,12 @@ double rounding_error(const SampleSpace& space, const SampleView& sample) {
 
 }  // namespace
 
-std::vector<Clustering> fit_each_k(const FitPlan& plan, ClassRange range, std::size_t most_restarts,
-                                   const SampleSpace& space, const SampleView& sample,
-                                   const FutureDevice& device, const Progress& progress) {
+std::vector<FitOfK> fit_each_k(const FitPlan& plan, ClassRange range, std::size_t most_restarts,
+                               const SampleSpace& space, const SampleView& sample,
+                               const FutureDevice& device, const Progress& progress) {
   const double rounding = rounding_error(space, sample);
   double least_error = std::numeric_limits<double>::infinity();
-  std::vector<Clustering> clusterings;
+  std::vector<FitOfK> clusterings;
   for (std::size_t k = range.low - 1; k <= range.high; ++k) {
     SearchPlan search = plan.search(k, sample.count, sample.bands);
     search.restarts = std::min(search.restarts, most_restarts);

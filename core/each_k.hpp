@@ -7,7 +7,7 @@
 namespace geocluster {
 
 /// A k-means clustering of a sample, for one of several k.
-struct Clustering {
+struct FitOfK {
   Centers centers;
   /// It has under a third of the error of one cluster fewer. Halving a normal distribution leaves
   /// more than that, so the last cluster to be added is a distinct one.
@@ -17,8 +17,8 @@ struct Clustering {
 };
 
 /// One for each k in `range` for which `sample` has enough distinct values. `space` describes it.
-std::vector<Clustering> fit_each_k(const FitPlan& plan, ClassRange range, std::size_t most_restarts,
-                                   const SampleSpace& space, const SampleView& sample,
-                                   const FutureDevice& device, const Progress& progress = {});
+std::vector<FitOfK> fit_each_k(const FitPlan& plan, ClassRange range, std::size_t most_restarts,
+                               const SampleSpace& space, const SampleView& sample,
+                               const FutureDevice& device, const Progress& progress = {});
 
 }  // namespace geocluster

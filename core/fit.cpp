@@ -85,9 +85,8 @@ class Fitter {
     const ClassRange range{std::max<std::size_t>(3, divide_up(fit_.k, 2)), 2 * fit_.k};
     const SampleView part = sample_.slice(0, kDistinctClassSamples);
     std::optional<Centers> found;
-    for (Clustering& clustering :
-         fit_each_k(plan_, range, kDistinctClassRestarts, sample_space_.of(part), part,
-                    data_.device, progress)) {
+    for (FitOfK& clustering : fit_each_k(plan_, range, kDistinctClassRestarts,
+                                         sample_space_.of(part), part, data_.device, progress)) {
       if (clustering.distinct) found = std::move(clustering.centers);
     }
     return found;

@@ -14,6 +14,17 @@ namespace geocluster {
 enum class Method : std::uint8_t { kKMeans, kIsodata, kMedoids, kAffinity, kMafia };
 inline constexpr std::array kMethodNames{"kmeans", "isodata", "kmedoids", "affinity", "mafia"};
 
+/// The modes of a command that clusters are the methods and this one.
+inline constexpr const char* kSavedModel = "model";
+
+// Sets of those, for Option::modes.
+inline const Modes kFitting(kMethodNames.begin(), kMethodNames.end());
+inline const Modes kClustering{"kmeans", "isodata", "kmedoids", "affinity", "mafia", kSavedModel};
+inline const Modes kByDistance{"kmeans", "isodata", "kmedoids", "affinity"};
+inline const Modes kByCenters{"kmeans", "isodata", "kmedoids", "affinity", kSavedModel};
+inline const Modes kByRules{"mafia", kSavedModel};
+inline const Modes kPairwise{"kmedoids", "affinity"};
+
 /// Whether it compares samples with each other, so that each centre is one of them.
 constexpr bool is_pairwise(Method method) {
   return method == Method::kMedoids || method == Method::kAffinity;

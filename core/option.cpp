@@ -51,14 +51,28 @@ OptionTable operator+(OptionTable first, const OptionTable& second) {
   return first;
 }
 
-OptionTable tracked(OptionTable table, std::string& given) {
+OptionTable only_in(const Modes& modes, OptionTable table) {
   for (Option& option : table) {
-    option.value.set = [set = option.value.set, flag = option.flag(), &given](auto text) {
-      set(text);
-      given = flag;
+    if (option.modes.empty()) option.modes = modes;
+  }
+  return table;
+}
+
+OptionTable tracked(OptionTable table, OptionTable& given) {
+  for (Option& option : table) {
+    option.value.set = [original = option, &given](auto text) {
+      original.value.set(text);
+      given.push_back(original);
     };
   }
   return table;
+}
+
+const Option* find_option(const OptionTable& table, std::string_view name) {
+  std::string spelling = lower_case(name);
+  std::ranges::replace(spelling, '_', '-');
+  const auto found = std::ranges::find(table, spelling, &Option::name);
+  return found != table.end() ? &*found : nullptr;
 }
 
 void refuse_beside(const std::string& other, const std::vector<GivenOption>& options) {
@@ -122,18 +136,22 @@ std::vector<double> parse_reals(std::string_view text) {
 namespace bind {
 
 OptionValue flag(bool& target) {
-  return {.type = OptionValue::Type::kFlag, .set = [&target](std::string_view) { target = true; }};
+  return {.type = OptionValue::Type::kFlag, .set = [&target](std::string_view text) {
+            target =
+                text.empty() ||
+                parse_choice(text, {"yes", "no", "true", "false", "on", "off", "1", "0"}) % 2 == 0;
+          }};
 }
 
-OptionValue text(std::string& target) {
-  return {.default_text = target, .set = [&target](std::string_view text) {
+OptionValue text(std::string& target, Subject subject) {
+  return {.subject = subject, .default_text = target, .set = [&target](std::string_view text) {
             if (text.empty()) throw UsageError("the value is empty");
             target = text;
           }};
 }
 
-OptionValue words(std::vector<std::string>& target) {
-  return {.repeatable = true, .set = [&target](std::string_view text) {
+OptionValue words(std::vector<std::string>& target, Subject subject) {
+  return {.subject = subject, .repeatable = true, .set = [&target](std::string_view text) {
             for (const std::string& word : split(text, ',')) target.emplace_back(trimmed(word));
           }};
 }
@@ -154,9 +172,10 @@ OptionValue name_values(std::vector<std::string>& target) {
   return {.repeatable = true, .set = add};
 }
 
-OptionValue texts(std::vector<std::string>& target) {
-  return {.repeatable = true,
-          .set = [&target](std::string_view text) { target.emplace_back(text); }};
+OptionValue texts(std::vector<std::string>& target, Subject subject) {
+  return {.subject = subject, .repeatable = true, .set = [&target](std::string_view text) {
+            target.emplace_back(text);
+          }};
 }
 
 OptionValue bytes(std::optional<std::size_t>& target) {

@@ -10,11 +10,38 @@
 
 namespace geocluster {
 
+/// What a value names, so that a form can offer the right chooser.
+enum class Subject : std::uint8_t {
+  kNothing,
+  kRaster,
+  kVector,
+  kLayer,  ///< A raster or a vector file.
+  kFile,
+  kNewRaster,
+  kNewVector,
+  kNewTable,
+  kNewFile,
+  kField,
+  kReferenceField,
+  kCrs,
+  kExtent,
+};
+
+constexpr bool is_input(Subject s) { return s >= Subject::kRaster && s <= Subject::kFile; }
+constexpr bool is_output(Subject s) { return s >= Subject::kNewRaster && s <= Subject::kNewFile; }
+
+/// How a form shows an option.
+enum class Prominence : std::uint8_t { kAdvanced, kMain, kRequired };
+
+/// Names of ways to run a command, such as with each method.
+using Modes = std::vector<std::string_view>;
+
 /// How an option's text becomes a setting.
 struct OptionValue {
   enum class Type : std::uint8_t { kFlag, kInteger, kReal, kText };
 
   Type type = Type::kText;
+  Subject subject = Subject::kNothing;
   bool repeatable = false;
   /// Numbers that may come as separate words. `set` gets them joined by commas.
   std::size_t numbers = 1;
@@ -31,8 +58,11 @@ struct Option {
   std::string name;                    ///< Without dashes.
   std::vector<std::string> aliases{};  ///< Other spellings, with their dashes.
   std::string placeholder{};
+  std::string label;  ///< For forms, with the unit.
   std::string help;
   OptionValue value;
+  Modes modes{};  ///< Those in which it has a use; empty for all.
+  Prominence prominence = Prominence::kAdvanced;
 
   /// As messages name it: `-k`, `--seed`.
   std::string flag() const;
@@ -42,8 +72,14 @@ struct Option {
 using OptionTable = std::vector<Option>;
 
 OptionTable operator+(OptionTable first, const OptionTable& second);
-/// Makes each option leave its flag in `given` when it is used.
-OptionTable tracked(OptionTable table, std::string& given);
+/// Gives `modes` to the options that name none.
+OptionTable only_in(const Modes& modes, OptionTable table);
+/// Makes each option add itself, as it is now, to `given` when it is used.
+OptionTable tracked(OptionTable table, OptionTable& given);
+
+/// The option with that name in any letter case, and with - or _ between words. Null if none has
+/// it.
+const Option* find_option(const OptionTable& table, std::string_view name);
 
 std::uint64_t parse_integer(std::string_view text, std::uint64_t min, std::uint64_t max);
 /// Empty unless all of `text` is a number. It may be NaN or infinite.
@@ -77,13 +113,14 @@ const char* name_of(Enum value, const Names& names) {
 /// Bindings to the settings that options fill. Each target must outlive its table.
 namespace bind {
 
+/// The text may be empty, or say yes or no.
 OptionValue flag(bool& target);
-OptionValue text(std::string& target);
+OptionValue text(std::string& target, Subject subject = Subject::kNothing);
 /// Repeatable. It takes words, alone or joined by commas.
-OptionValue words(std::vector<std::string>& target);
+OptionValue words(std::vector<std::string>& target, Subject subject = Subject::kNothing);
 /// The same for GDAL's NAME=VALUE.
 OptionValue name_values(std::vector<std::string>& target);
-OptionValue texts(std::vector<std::string>& target);
+OptionValue texts(std::vector<std::string>& target, Subject subject = Subject::kNothing);
 OptionValue bytes(std::optional<std::size_t>& target);
 OptionValue real(std::optional<double>& target, double min, double max);
 

@@ -1,10 +1,11 @@
 if(GEOCLUSTER_WITH_CUDA)
-  geocluster_add_part(cuda
+  geocluster_add_part(cuda STATIC
     assign_kernel.cu
     cuda_block.cpp
     cuda_device.cpp
     cuda_pair_engine.cpp
     cuda_range_engine.cpp
+    foreign_memory.cpp
     memory.cpp
     message_kernel.cu
     range_kernel.cu
@@ -12,6 +13,6 @@ if(GEOCLUSTER_WITH_CUDA)
     transfer.cpp)
   target_link_libraries(geocluster_cuda PRIVATE CUDA::cudart_static)
 else()
-  geocluster_add_part(cuda without_cuda.cpp)
+  geocluster_add_part(cuda STATIC without_cuda.cpp)
 endif()
 target_link_libraries(geocluster_cuda PUBLIC geocluster::core)

@@ -1,5 +1,5 @@
 # Given a version, GDAL's package would refuse every later minor version.
-find_package(GDAL CONFIG REQUIRED)
+find_package(GDAL CONFIG REQUIRED GLOBAL)
 if(GDAL_VERSION VERSION_LESS 3.6)
   message(FATAL_ERROR "geocluster needs GDAL 3.6 or newer, and found ${GDAL_VERSION}")
 endif()
@@ -13,7 +13,7 @@ find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 opencv5 REQU
 find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 
-geocluster_add_part(plugin
+geocluster_add_part(plugin STATIC
   accuracy/accuracy_options.cpp
   accuracy/assessment.cpp
   accuracy/cross_table.cpp
@@ -65,6 +65,7 @@ geocluster_add_part(plugin
   input/truncation.cpp
   input/validity.cpp
   input/windows.cpp
+  jobs/class_painter.cpp
   jobs/classifier.cpp
   jobs/classify.cpp
   jobs/classify_options.cpp
@@ -165,6 +166,7 @@ geocluster_precompile(geocluster_plugin
 
 add_executable(geocluster
   cli/command_line.cpp
+  cli/commands.cpp
   cli/file_arguments.cpp
   cli/gdal_arguments.cpp
   cli/main.cpp
@@ -172,4 +174,4 @@ add_executable(geocluster
   cli/usage.cpp)
 target_link_libraries(geocluster PRIVATE geocluster::plugin CLI11::CLI11 TIFF::TIFF)
 target_precompile_headers(geocluster REUSE_FROM geocluster_plugin)
-install(TARGETS geocluster)
+geocluster_seal(geocluster)

@@ -1,9 +1,8 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
-geocluster_add_part(tests
+geocluster_add_part(tests STATIC
   support/back_ends.cpp
   support/fitting.cpp
   support/layers.cpp
@@ -36,6 +35,7 @@ add_executable(run_tests
   core/reservoir_test.cpp
   core/scaling_test.cpp
   cuda/cuda_test.cpp
+  library/cluster_test.cpp
   plugin/assess_test.cpp
   plugin/awkward_files_test.cpp
   plugin/centers_csv_test.cpp
@@ -61,7 +61,9 @@ add_executable(run_tests
   plugin/segment_test.cpp
   plugin/stack_test.cpp
   plugin/staged_output_test.cpp)
-target_link_libraries(run_tests PRIVATE geocluster::tests GTest::gtest_main)
+target_link_libraries(run_tests PRIVATE geocluster::tests geocluster::library GTest::gtest_main)
+set_property(SOURCE library/cluster_test.cpp
+  PROPERTY COMPILE_DEFINITIONS GEOCLUSTER_WITH_CUDA=$<BOOL:${GEOCLUSTER_WITH_CUDA}>)
 # Optimising the tests' own code further would take longer than it saves.
 target_compile_options(run_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 geocluster_precompile(run_tests ${test_headers})
@@ -70,6 +72,18 @@ set_property(TARGET run_tests APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:geoclus
 
 gtest_discover_tests(run_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES)
 
-add_test(NAME Docs.OptionsPageIsCurrent
-  COMMAND Python3::Interpreter scripts/options_page.py --check $<TARGET_FILE:geocluster>
+add_test(NAME Usage.CommittedCopiesAreCurrent
+  COMMAND Python3::Interpreter -B scripts/render_usage.py --check $<TARGET_FILE:geocluster>
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
+# The driver, the plugin and what is installed are tested through the programs that host them.
+function(add_pytest name folder modules)
+  add_test(NAME ${name}
+    COMMAND tests/run_pytest.sh ${modules} tests/${folder} "--build=${PROJECT_BINARY_DIR}"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  # Being the longest, they start first.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 COST 100)
+endfunction()
+add_pytest(GdalDriver gdal_driver osgeo.gdal_array,rasterio)
+add_pytest(Qgis qgis qgis.core)
+add_pytest(Packaging packaging osgeo.gdal_array)

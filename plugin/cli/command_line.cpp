@@ -10,66 +10,18 @@
 
 #include "geocluster/core/error.hpp"
 #include "geocluster/cuda/cuda_device.hpp"
-#include "geocluster/plugin/cli/file_arguments.hpp"
 #include "geocluster/plugin/cli/gdal_arguments.hpp"
 #include "geocluster/plugin/cli/usage.hpp"
-#include "geocluster/plugin/jobs/classify.hpp"
-#include "geocluster/plugin/jobs/cluster_features.hpp"
-#include "geocluster/plugin/jobs/map_commands.hpp"
-#include "geocluster/plugin/jobs/segment.hpp"
+#include "geocluster/plugin/gdal/dataset.hpp"
 
 namespace geocluster::cli {
 namespace {
 
 constexpr int kHelpColumn = 32;
-
-/// A command, with options of its own.
-struct Subcommand {
-  std::string name;
-  std::string summary;
-  std::string files_help;
-  bool has_output = true;
-  std::shared_ptr<CommandOptions> options{};
-  OptionGroups groups{};
-  std::function<void(std::vector<std::string>)> take_files{};
-  std::function<JobOutcome(const Progress&)> run{};
-};
-
-template <typename Options, typename JobReport>
-Subcommand running(JobReport (*job)(const Options&, const Progress&), Subcommand command) {
-  const auto options = std::make_shared<Options>();
-  command.options = options;
-  command.groups = declare_options(*options);
-  command.take_files = [options](auto files) { take_files(std::move(files), *options); };
-  command.run = [options, job](const Progress& progress) {
-    JobReport report = job(*options, progress);
-    return JobOutcome{std::move(report.notes), std::move(report.summary)};
-  };
-  return command;
-}
-
-std::vector<Subcommand> subcommands() {
-  return {
-      running(classify, {"classify", "Cluster the pixels of rasters, and write a class map.",
-                         "INPUT... OUTPUT. The inputs are stacked as bands: rasters, folders\n"
-                         "of band files, and Sentinel-2 or Landsat products."}),
-      running(
-          cluster_features,
-          {"features",
-           "Cluster the features of a vector layer or table, and write them with their clusters.",
-           "INPUT OUTPUT. The input is any vector file, or a CSV."}),
-      running(segment, {"segment", "Divide rasters into uniform regions, and write their ids.",
-                        "INPUT... OUTPUT. The inputs are stacked as bands, as for classify."}),
-      running(refine, {"refine", "Recode a class map, and clear it of speckle.", "INPUT OUTPUT."}),
-      running(polygonize,
-              {"polygonize", "Write the regions of a class or segment map as polygons.",
-               "INPUT OUTPUT. The output is any vector file, such as a .gpkg or .shp."}),
-      running(assess, {"assess", "Score a class map against a reference.",
-                       "MAP REFERENCE. The reference is a raster, polygons or points.", false})};
-}
+constexpr int kHelpWidth = 100 - kHelpColumn;
 
 void add_option(CLI::App& command, const Option& option, const std::string& group) {
-  const std::string help = help_text(option, 100 - kHelpColumn);
+  const std::string help = help_text(option, kHelpWidth);
   if (option.value.type == OptionValue::Type::kFlag) {
     command.add_flag_callback(option.flag(), [&option] { option.apply(""); }, help)->group(group);
     return;
@@ -110,11 +62,11 @@ void refuse_leftovers(const CLI::App& command) {
 
 CLI::App& add_command(CLI::App& program, const Subcommand& own, std::vector<std::string>& files) {
   CLI::App& command = *program.add_subcommand(own.name, own.summary)->allow_extras();
-  command.add_option("FILES", files, own.files_help)->type_name("");
+  command.add_option("FILES", files, files_help(own, kHelpWidth))->type_name("");
   command.add_option("-i,--input", own.options->inputs, "An input.")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  if (own.has_output) {
+  if (is_output(own.files.back().value.subject)) {
     command.add_option("-o,--output", own.options->output, "The file to write.")->type_name("FILE");
   }
   for (const OptionGroup& group : own.groups) {
@@ -127,17 +79,11 @@ CLI::App& add_command(CLI::App& program, const Subcommand& own, std::vector<std:
 
 std::optional<Command> parse_command_line(const std::vector<std::string>& arguments) {
   Command command;
-  std::vector<Subcommand> all = subcommands();
+  std::vector<Subcommand> all = subcommands(command.quiet);
   const auto first_word = std::ranges::find_first_of(arguments, all, {}, {}, &Subcommand::name);
   Subcommand& chosen = first_word == arguments.end()
                            ? all.front()
                            : *std::ranges::find(all, *first_word, &Subcommand::name);
-  OptionGroups& groups = chosen.groups;
-  groups.push_back({"Messages",
-                    {{.name = "quiet",
-                      .aliases = {"-q"},
-                      .help = "Show no progress and no notes.",
-                      .value = bind::flag(command.quiet)}}});
 
   const auto asked = [&](const char* word) { return std::ranges::contains(arguments, word); };
   if (asked("--version")) {
@@ -146,14 +92,13 @@ std::optional<Command> parse_command_line(const std::vector<std::string>& argume
     return std::nullopt;
   }
   if (asked("--json-usage")) {
-    std::cout << json_usage(chosen.name, chosen.summary, groups) << '\n';
+    std::cout << (first_word == arguments.end() ? json_usage(all) : json_usage(chosen)) << '\n';
     return std::nullopt;
   }
-  std::optional<std::vector<std::string>> words = apply_gdal_conventions(arguments, groups);
+  std::optional<std::vector<std::string>> words = apply_gdal_conventions(arguments, chosen.groups);
   if (!words) return std::nullopt;
 
-  CLI::App program("Unsupervised classification of satellite imagery and vector features.",
-                   "geocluster");
+  CLI::App program(kProgramSummary, "geocluster");
   program.footer(
       "--version shows the version. --json-usage describes the options as JSON.\n"
       "GDAL's --config, --optfile, --debug and --formats work too.");

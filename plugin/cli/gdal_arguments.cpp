@@ -10,7 +10,7 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-const Option* find_option(const std::vector<OptionGroup>& groups, const std::string& spelling) {
+const Option* find_spelling(const std::vector<OptionGroup>& groups, const std::string& spelling) {
   for (const OptionGroup& group : groups) {
     for (const Option& option : group.options) {
       if (spelling == option.flag() || std::ranges::contains(option.aliases, spelling)) {
@@ -44,7 +44,7 @@ Arguments respell(const Arguments& arguments, const std::vector<OptionGroup>& gr
     const std::string spelling = word->substr(0, word->find('='));
     const bool joined = spelling != *word;
     const bool value_follows = !joined && word + 1 != arguments.end();
-    const Option* option = find_option(groups, spelling);
+    const Option* option = find_spelling(groups, spelling);
     if (spelling == "--config" && (joined || value_follows)) {
       // GDAL 3.6 takes only --config NAME VALUE.
       words.push_back(spelling);

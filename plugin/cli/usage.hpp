@@ -3,15 +3,18 @@
 #include <string>
 #include <vector>
 
-#include "geocluster/plugin/jobs/command_options.hpp"
+#include "geocluster/plugin/cli/commands.hpp"
 
 namespace geocluster::cli {
 
 /// An option's help with its choices, default and aliases, wrapped to `width`.
 std::string help_text(const Option& option, std::size_t width);
 
-/// A command's options in the vocabulary of `gdal --json-usage`.
-std::string json_usage(const std::string& command, const std::string& summary,
-                       const std::vector<OptionGroup>& groups);
+/// The same of a command's files.
+std::string files_help(const Subcommand& command, std::size_t width);
+
+/// In the vocabulary of `gdal --json-usage`, with what forms need besides.
+std::string json_usage(const Subcommand& command);
+std::string json_usage(const std::vector<Subcommand>& commands);
 
 }  // namespace geocluster::cli

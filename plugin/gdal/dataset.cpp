@@ -25,6 +25,11 @@ void require_bands(GDALDataset& dataset, const std::string& path) {
 
 }  // namespace
 
+int& ReadSettings::depth() {
+  thread_local int own = 0;
+  return own;
+}
+
 CacheLimit::CacheLimit(std::size_t bytes, std::size_t open_sources)
     : limits_sources_(open_sources > 0 && CPLGetConfigOption(kPoolSize, nullptr) == nullptr) {
   GDALSetCacheMax64(static_cast<GIntBig>(bytes));

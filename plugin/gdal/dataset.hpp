@@ -18,7 +18,19 @@ using GeoTransform = std::array<double, 6>;
 
 /// Settings that hold on this thread while a raster is opened or read.
 class ReadSettings {
+ public:
+  ReadSettings() { ++depth(); }
+  ReadSettings(const ReadSettings&) = delete;
+  ReadSettings& operator=(const ReadSettings&) = delete;
+  ~ReadSettings() { --depth(); }
+
+  /// Whether they hold on this thread. The program, the driver and the library each count their
+  /// own.
+  static bool hold() { return depth() > 0; }
+
  private:
+  static int& depth();
+
   // Each thread has its own handle. GDAL's own decoding threads corrupt memory before 3.7.3.
   CPLConfigOptionSetter threads_{"GDAL_NUM_THREADS", "1", false};
   // Or a truncated JPEG would read as grey.

@@ -80,7 +80,8 @@ void note_bands(const Catalog& catalog, const BandChoice& choice, bool chosen_by
   }
 }
 
-/// Drops the bands of weight 0.
+}  // namespace
+
 void apply_weights(const std::vector<double>& weights, BandChoice& choice) {
   if (weights.empty()) {
     choice.weights.assign(choice.features.size(), 1);
@@ -99,8 +100,6 @@ void apply_weights(const std::vector<double>& weights, BandChoice& choice) {
   }
   choice.features = kept;
 }
-
-}  // namespace
 
 BandChoice choose_bands(const Catalog& catalog, const RasterOptions& options, const Model* model,
                         Notes& notes, const Progress& progress) {

@@ -17,4 +17,7 @@ struct BandChoice {
 BandChoice choose_bands(const Catalog& catalog, const RasterOptions& options, const Model* model,
                         Notes& notes, const Progress& progress);
 
+/// Drops the bands of weight 0. Without `weights`, each has 1.
+void apply_weights(const std::vector<double>& weights, BandChoice& choice);
+
 }  // namespace geocluster

@@ -54,6 +54,7 @@ OptionTable declare_options(GridOptions& options) {
              {.name = "resolution",
               .aliases = {"-tr"},
               .placeholder = "finest|coarsest|SIZE",
+              .label = "Resolution (finest, coarsest, or map units)",
               .help =
                   "The input whose grid the map takes, or a pixel size in that grid's units: one "
                   "number, or two. Default: finest.",
@@ -62,8 +63,9 @@ OptionTable declare_options(GridOptions& options) {
              {.name = "grid",
               .aliases = {"--like"},
               .placeholder = "FILE",
+              .label = "Raster whose grid to take",
               .help = "Give the map the extent, pixels and coordinate system of this raster.",
-              .value = bind::text(options.like)},
+              .value = bind::text(options.like, Subject::kRaster)},
          } +
          declare_window_options(options);
 }
@@ -74,23 +76,28 @@ OptionTable declare_window_options(GridOptions& options) {
       {.name = "srcwin",
        .aliases = {"-srcwin", "--window"},
        .placeholder = "X Y WIDTH HEIGHT",
+       .label = "Window (x, y, width and height in pixels)",
        .help = "Work only in this window, in pixels of the map's grid.",
        .value = {.numbers = 4,
                  .set = [&options](auto text) { options.window = parse_window(text); }}},
       {.name = "projwin",
        .aliases = {"-projwin"},
        .placeholder = "ULX ULY LRX LRY",
+       .label = "Window (map units)",
        .help = "Work only in this window, in map coordinates. It snaps to whole pixels.",
        .value = {.numbers = 4, .set = set_box}},
       {.name = "bbox",
        .placeholder = "XMIN,YMIN,XMAX,YMAX",
-       .help = "The same, with the corners in the order of gdal raster clip.",
-       .value = {.numbers = 4, .set = set_box}},
+       .label = "Extent",
+       .help = "Work only in this box, in map coordinates. It snaps to whole pixels.",
+       .value = {.subject = Subject::kExtent, .numbers = 4, .set = set_box},
+       .prominence = Prominence::kMain},
       {.name = "bbox-crs",
        .aliases = {"-projwin_srs"},
        .placeholder = "CRS",
+       .label = "Coordinate system of the extent",
        .help = "Coordinate system of -projwin or --bbox, such as EPSG:4326. Default: the map's.",
-       .value = bind::text(options.box_crs)},
+       .value = bind::text(options.box_crs, Subject::kCrs)},
   };
 }
 

@@ -42,6 +42,11 @@ class SharedCache {
 
   std::size_t capacity() const { return most_bytes_; }
 
+  bool holds(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    return places_.contains(key);
+  }
+
   /// It takes `bytes` once it is read. Thread-safe.
   std::shared_ptr<Shared<T>> find(const Key& key, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
@@ -61,6 +66,20 @@ class SharedCache {
     return found;
   }
 
+  /// The same, once it has been read. A failure is thrown, and not kept.
+  std::shared_ptr<const Shared<T>> get(const Key& key, std::size_t bytes,
+                                       const std::function<T()>& read) {
+    const std::shared_ptr<Shared<T>> found = find(key, bytes);
+    found->read_unless_begun(read);
+    try {
+      found->get();
+    } catch (...) {
+      erase(key);
+      throw;
+    }
+    return found;
+  }
+
   void clear() {
     const std::scoped_lock lock(mutex_);
     places_.clear();
@@ -74,6 +93,14 @@ class SharedCache {
     std::size_t bytes;
     std::shared_ptr<Shared<T>> value;
   };
+
+  void erase(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto place = places_.extract(key)) {
+      bytes_ -= place.mapped()->bytes;
+      latest_first_.erase(place.mapped());
+    }
+  }
 
   std::size_t most_bytes_;
   std::mutex mutex_;

@@ -20,8 +20,8 @@ std::vector<NamedOutput> outputs_of(const ClassifyOptions& options) {
                                 options.steps.outputs()});
 }
 
-LabelTargets targets_of(const ClassifyOptions& options, const JobOutputs& outputs,
-                        const MapOutput& map) {
+LabelFiles targets_of(const ClassifyOptions& options, const JobOutputs& outputs,
+                      const MapOutput& map) {
   const auto target = [&](const std::string& name) {
     return name.empty() ? std::nullopt : std::optional(RasterTarget{outputs[name].file(), name});
   };
@@ -71,7 +71,7 @@ RasterReport classify(const ClassifyOptions& options, const Progress& progress) 
   const auto write_map = [&](const Progress& part) {
     const CacheLimit cache(memory.gdal_cache_bytes, memory.open_sources);
     const RasterSource source(report.input, memory.shared_piece_bytes);
-    const LabelTargets targets = targets_of(options, outputs, map);
+    const LabelFiles targets = targets_of(options, outputs, map);
     const double share = steps.has_work() ? 0.5 : 1;
     const SampleSource& samples =
         classifier.run(source, memory, targets, steps.wants_image(), part.part(0, share));

@@ -16,6 +16,10 @@ struct OptionGroup {
 
 using OptionGroups = std::vector<OptionGroup>;
 
+OptionTable all_options(const OptionGroups& groups);
+/// Has forms show the `named` options from the start.
+OptionGroups with_main(const std::vector<std::string>& named, OptionGroups groups);
+
 /// What every command takes.
 struct CommandOptions {
   std::vector<std::string> inputs;

@@ -11,50 +11,66 @@ OptionTable sample_options(FeaturesOptions& options) {
   const OptionTable for_fit{
       {.name = "location-weight",
        .placeholder = "F",
+       .label = "Share of location beside the fields (0 to 1)",
        .help = "Cluster by location as well as by --fields, and give location this share of the "
                "say, from 0 to 1.",
        .value = bind::real(options.location_weight, 0, 1)},
       {.name = "categorical",
        .placeholder = "A,B...",
+       .label = "Fields that hold codes",
        .help = "For --metric gower, those of --fields whose numbers are codes. Text is categorical "
                "anyway.",
-       .value = bind::words(options.categorical)},
+       .value = bind::words(options.categorical, Subject::kField),
+       .modes = kPairwise},
       {.name = "distances",
        .placeholder = "FILE",
+       .label = "Table of distances",
        .help = "For kmedoids and affinity, compare features by this table, whose rows are from, to "
                "and distance.",
-       .value = bind::text(options.distances)},
+       .value = bind::text(options.distances, Subject::kFile),
+       .modes = kPairwise},
       {.name = "id-field",
        .placeholder = "NAME",
+       .label = "Field of the ids in that table",
        .help = "The field that from and to refer to. Default: id.",
-       .value = bind::text(options.id_field)}};
+       .value = bind::text(options.id_field, Subject::kField),
+       .modes = kPairwise}};
   return OptionTable{{.name = "fields",
                       .placeholder = "A,B...",
+                      .label = "Fields to cluster by, in place of location",
                       .help = "Cluster by these attributes instead of location. all takes every "
                               "numeric one.",
-                      .value = bind::words(options.fields)},
+                      .value = bind::words(options.fields, Subject::kField),
+                      .prominence = Prominence::kMain},
                      {.name = "weight-field",
                       .placeholder = "NAME",
+                      .label = "Weight field",
                       .help = "Count each feature as many times as this field says.",
-                      .value = bind::text(options.weight_field)}} +
-         tracked(for_fit, options.given_for_fit);
+                      .value = bind::text(options.weight_field, Subject::kField),
+                      .prominence = Prominence::kMain}} +
+         only_in(kFitting, tracked(for_fit, options.given_for_fit));
 }
 
 OptionTable output_options(FeaturesOptions& options) {
   return {
       {.name = "cluster-field",
        .placeholder = "NAME",
+       .label = "Name of the cluster field",
        .help = "Name of the field that gets each feature's cluster.",
        .value = bind::text(options.cluster_field)},
       {.name = "centers",
        .aliases = {"--centres"},
        .placeholder = "FILE",
+       .label = "Centres",
        .help = "Also write each cluster's centre, as a point with its size and its fields' values.",
-       .value = bind::text(options.centers)},
+       .value = bind::text(options.centers, Subject::kNewVector),
+       .prominence = Prominence::kMain},
       {.name = "hulls",
        .placeholder = "FILE",
+       .label = "Convex hulls",
        .help = "Also write each cluster's convex hull, with the same fields.",
-       .value = bind::text(options.hulls)},
+       .value = bind::text(options.hulls, Subject::kNewVector),
+       .prominence = Prominence::kMain},
   };
 }
 
@@ -63,9 +79,7 @@ void require_consistent_table(const FeaturesOptions& options) {
     if (!options.id_field.empty()) throw UsageError("--id-field needs --distances");
     return;
   }
-  if (!is_pairwise(options.fit.method)) {
-    throw UsageError("--distances needs --method kmedoids or affinity");
-  }
+
   refuse_beside("--distances, which says all that is known of the features",
                 {{"--fields", !options.fields.empty()},
                  {"--metric", options.given_metric.has_value()},
@@ -82,20 +96,23 @@ OptionGroups declare_options(FeaturesOptions& options) {
       options, options.weights,
       {.affinity = {{.name = "preference-field",
                      .placeholder = "NAME",
+                     .label = "Preference field",
                      .help = "Take each feature's preference from this field.",
-                     .value = bind::text(options.preference_field)}},
+                     .value = bind::text(options.preference_field, Subject::kField)}},
        .labeling =
            {{.name = "memberships",
              .placeholder = "NAME",
+             .label = "Name of a field for memberships",
              .help = "With MAFIA, also list every class whose rule holds, in a field of this name.",
-             .value = bind::text(options.memberships)}},
+             .value = bind::text(options.memberships),
+             .modes = kByRules}},
        .input = {{"What to cluster by", sample_options(options)},
                  {"Input", declare_options(options.vector)}},
        .output = declare_options(options.layer) + output_options(options)});
 }
 
 void require_consistent(const FeaturesOptions& options) {
-  require_consistent(options, options.weights);
+  require_consistent(static_cast<const JobOptions&>(options));
   require_consistent_table(options);
   const Metric metric = options.metric();
   if (!options.preference_field.empty()) {

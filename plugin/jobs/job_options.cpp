@@ -1,6 +1,7 @@
 #include "geocluster/plugin/jobs/job_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -39,30 +40,40 @@ OptionTable fit_options(JobOptions& options) {
   return declare_options(options.fit) +
          OptionTable{{.name = "init-centers",
                       .placeholder = "FILE.csv",
+                      .label = "Starting centres",
                       .help = "Start from these centres, on all samples: one per row, in input "
                               "units, with no header.",
-                      .value = bind::text(options.init_centers)}};
+                      .value = bind::text(options.init_centers, Subject::kFile),
+                      .modes = {"kmeans", "isodata", "kmedoids"}}};
+}
+
+Option scale_option(JobOptions& options) {
+  return {.name = "scale",
+          .placeholder = "MODE",
+          .label = "Scaling",
+          .help =
+              "Divide each band or field by its standard deviation (standard), by its range "
+              "(range), or by nothing (none). auto standardises fields, and bands that are "
+              "plainly in different units.",
+          .value = bind::choice(options.scale, kScaleNames)};
 }
 
 OptionTable distance_options(JobOptions& options, std::vector<double>& weights) {
   return {
-      {.name = "scale",
-       .placeholder = "MODE",
-       .help = "Divide each band or field by its standard deviation (standard), by its range "
-               "(range), or by nothing (none). auto standardises fields, and bands that are "
-               "plainly in different units.",
-       .value = bind::choice(options.scale, kScaleNames)},
       {.name = "weights",
        .placeholder = "W,W...",
+       .label = "Weights of the bands or fields",
        .help = "One for each band or field, by which its term in the distance is multiplied. 0 "
                "leaves it out.",
        .value = {.set = [&weights](auto text) { weights = parse_weights(text); }}},
       {.name = "pca",
        .placeholder = "N|P%",
+       .label = "Principal components (a number, or % of the variance)",
        .help = "Cluster the first N principal components, or as many as hold P% of the variance.",
        .value = {.set = [&options](auto text) { options.pca = parse_components(text); }}},
       {.name = "metric",
        .placeholder = "NAME",
+       .label = "Distance metric",
        .help = "angle compares the shapes of spectra, whatever their brightness. great-circle is "
                "for locations, and gower for mixed numbers and categories. manhattan and gower "
                "need kmedoids or affinity. Default: euclidean, or sqeuclidean for affinity.",
@@ -74,26 +85,37 @@ OptionTable model_options(JobOptions& options) {
   return {
       {.name = "save-model",
        .placeholder = "FILE.json",
+       .label = "Model",
        .help = "Also write the model, to label other inputs with.",
-       .value = bind::text(options.save_model)},
+       .value = bind::text(options.save_model, Subject::kNewFile),
+       .modes = kFitting},
       {.name = "model",
        .placeholder = "FILE.json",
+       .label = "Saved model",
        .help = "Label with this model, and fit nothing.",
-       .value = bind::text(options.model)},
+       .value = bind::text(options.model, Subject::kFile),
+       .modes = {kSavedModel},
+       .prominence = Prominence::kRequired},
       {.name = "label",
        .placeholder = "RULE",
+       .label = "Labelling rule",
        .help = "Give each sample the class of the nearest centre, or the class of maximum "
                "likelihood. Default: nearest, or as the model says.",
-       .value = bind::choice(options.labeling, kLabelingNames)},
+       .value = bind::choice(options.labeling, kLabelingNames),
+       .modes = kByCenters},
       {.name = "reject-distance",
        .placeholder = "D",
+       .label = "Reject beyond this distance (distance units)",
        .help = "Give no class to samples whose distance from their class is above this.",
-       .value = bind::real(options.reject_distance, 0, kMaxMagnitude)},
+       .value = bind::real(options.reject_distance, 0, kMaxMagnitude),
+       .modes = kByCenters},
       {.name = "reject-confidence",
        .placeholder = "F",
+       .label = "Reject below this confidence (0 to 1)",
        .help = "With likelihood, give no class to samples whose confidence is below this, such as "
                "0.01.",
-       .value = bind::real(options.reject_confidence, 0, 1)},
+       .value = bind::real(options.reject_confidence, 0, 1),
+       .modes = kByCenters},
   };
 }
 
@@ -101,10 +123,12 @@ OptionTable device_options(JobOptions& options) {
   return {
       {.name = "device",
        .placeholder = "NAME",
+       .label = "Device",
        .help = "Where to compute. auto uses a GPU if the job is large enough to gain by it.",
        .value = bind::choice(options.device, std::array{"auto", "cpu", "cuda"})},
       {.name = "gpu-memory",
        .placeholder = "SIZE",
+       .label = "GPU memory (such as 4G)",
        .help =
            "Most GPU memory to keep samples in; the rest stream through. Default: what is free.",
        .value = bind::bytes(options.gpu_memory)},
@@ -120,27 +144,23 @@ void require_within_covariance_limits(std::size_t classes, std::size_t bands,
       option, bands, classes, kMaxCovarianceBands, kMaxCovarianceValues));
 }
 
-void require_suits_method(const JobOptions& options, const std::vector<double>& weights) {
-  const FitOptions& fit = options.fit;
-  for (std::size_t m = 0; m < kMethodNames.size(); ++m) {
-    if (const std::string& flag = options.given_for_method.at(m);
-        !flag.empty() && static_cast<Method>(m) != fit.method) {
-      throw UsageError(fmt::format("{} needs --method {}", flag, kMethodNames.at(m)));
-    }
+void require_suits_mode(const JobOptions& options, const Option& given) {
+  if (!options.model.empty()) {
+    throw UsageError(given.flag() + " cannot be used with --model, which settles it");
   }
-  const bool is_affinity = fit.method == Method::kAffinity;
-  const bool is_mafia = fit.method == Method::kMafia;
-  const bool is_pam = fit.medoids.algorithm == MedoidAlgorithm::kPam;
-  refuse_beside(fmt::format("--method {}{}", name_of(fit.method, kMethodNames),
-                            is_pam ? " --algorithm pam" : ""),
-                {{"--tolerance", (is_pairwise(fit.method) || is_mafia) && fit.tolerance},
-                 {"--restarts", (is_affinity || is_pam || is_mafia) && fit.restarts},
-                 {"--init-centers", (is_affinity || is_mafia) && !options.init_centers.empty()},
-                 {"--max-iterations", is_mafia && fit.max_iterations},
-                 {"--metric", is_mafia && options.given_metric},
-                 {"--weights", is_mafia && !weights.empty()},
-                 {"--pca", is_mafia && options.pca}});
-  if (is_affinity && fit.k) {
+  const char* method = name_of(options.fit.method, kMethodNames);
+  if (given.modes.empty() || std::ranges::contains(given.modes, method)) return;
+  throw UsageError(
+      2 * given.modes.size() < kMethodNames.size()
+          ? fmt::format("{} needs --method {}", given.flag(), fmt::join(given.modes, " or "))
+          : fmt::format("{} cannot be used with --method {}", given.flag(), method));
+}
+
+void require_suits_method(const FitOptions& fit) {
+  if (fit.medoids.algorithm == MedoidAlgorithm::kPam) {
+    refuse_beside("--method kmedoids --algorithm pam", {{"--restarts", fit.restarts.has_value()}});
+  }
+  if (fit.k) {
     refuse_beside("-k", {{"--preference", fit.affinity.preference.has_value()},
                          {"--preference-quantile", fit.affinity.quantile.has_value()}});
   }
@@ -178,29 +198,30 @@ OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, 
     return tracked(std::move(table), options.given_for_fit);
   };
   const auto for_method = [&](Method method, OptionTable table) {
-    return for_fit(
-        tracked(std::move(table), options.given_for_method.at(static_cast<std::size_t>(method))));
+    return for_fit(only_in({name_of(method, kMethodNames)}, std::move(table)));
   };
   FitOptions& fit = options.fit;
-  OptionGroups groups{{"Fit", for_fit(fit_options(options))},
-                      {"ISODATA", for_method(Method::kIsodata, declare_options(fit.isodata))},
-                      {"k-medoids", for_method(Method::kMedoids, declare_options(fit.medoids))},
-                      {"Affinity propagation",
-                       for_method(Method::kAffinity, declare_options(fit.affinity) + own.affinity)},
-                      {"MAFIA", for_method(Method::kMafia, declare_options(fit.mafia))},
-                      {"Distance", for_fit(distance_options(options, weights))},
-                      {"Models and labelling", model_options(options) + own.labeling}};
+  OptionGroups groups{
+      {"Fit", only_in(kFitting, for_fit(fit_options(options)))},
+      {"ISODATA", for_method(Method::kIsodata, declare_options(fit.isodata))},
+      {"k-medoids", for_method(Method::kMedoids, declare_options(fit.medoids))},
+      {"Affinity propagation",
+       for_method(Method::kAffinity, declare_options(fit.affinity) + own.affinity)},
+      {"MAFIA", for_method(Method::kMafia, declare_options(fit.mafia))},
+      // MAFIA has no use for --scale, but gives the same with any.
+      {"Distance", only_in(kByDistance, for_fit({scale_option(options)})) +
+                       for_fit(only_in(kByDistance, distance_options(options, weights)))},
+      {"Models and labelling", model_options(options) + own.labeling}};
   std::ranges::move(own.input, std::back_inserter(groups));
   groups.push_back({"Output", format_options(options) + report_options(options) + own.output});
-  groups.push_back({"Resources", resource_options(options) + device_options(options)});
+  groups.push_back(
+      {"Resources", resource_options(options) + only_in(kClustering, device_options(options))});
   return groups;
 }
 
-void require_consistent(const JobOptions& options, const std::vector<double>& weights) {
-  if (!options.model.empty() && !options.given_for_fit.empty()) {
-    throw UsageError(options.given_for_fit + " cannot be used with --model, which settles it");
-  }
-  require_suits_method(options, weights);
+void require_consistent(const JobOptions& options) {
+  for (const Option& given : options.given_for_fit) require_suits_mode(options, given);
+  require_suits_method(options.fit);
   require_suits_metric(options);
 }
 

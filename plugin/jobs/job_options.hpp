@@ -29,9 +29,7 @@ struct JobOptions : CommandOptions {
   DeviceChoice device = DeviceChoice::kAuto;
   std::optional<std::size_t> gpu_memory;
 
-  /// The flag of one option that was given for the fit, and of one for each method, if any was.
-  std::string given_for_fit;
-  std::array<std::string, kMethodNames.size()> given_for_method;
+  OptionTable given_for_fit;
 
   Metric metric() const;
   /// MAFIA compares no band with another, so any scaling gives the same.
@@ -57,7 +55,7 @@ struct OwnOptions {
 OptionGroups declare_options(JobOptions& options, std::vector<double>& weights, OwnOptions own);
 
 /// Throws UsageError if one option would be ignored because of another.
-void require_consistent(const JobOptions& options, const std::vector<double>& weights);
+void require_consistent(const JobOptions& options);
 
 /// What the options ask for, or else what the `saved` model does. Throws UsageError if that cannot
 /// be.

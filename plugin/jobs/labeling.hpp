@@ -1,22 +1,27 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <variant>
 
-#include "geocluster/plugin/jobs/assigner.hpp"
-#include "geocluster/plugin/jobs/raster_report.hpp"
+#include "geocluster/plugin/jobs/class_painter.hpp"
 #include "geocluster/plugin/output/tiled_raster.hpp"
 
 namespace geocluster {
 
-struct LabelTargets {
+struct LabelFiles {
   RasterTarget map;
   std::optional<RasterTarget> distance;
   std::optional<RasterTarget> confidence;
   std::optional<RasterTarget> memberships;
 };
 
-/// Labels every window in parallel by the report's model, and writes them in order. Gives the
-/// report its classes, objective and timings.
+/// Takes each window's index and ids, in class_type(), from any thread.
+using LabelSink = std::function<void(std::size_t, Pixels)>;
+using LabelTargets = std::variant<LabelFiles, LabelSink>;
+
+/// Labels every window in parallel by the report's model. Gives the report its classes, objective
+/// and timings.
 void label_raster(Assigner& assigner, const LabelTargets& targets, RasterReport& report,
                   const Progress& progress);
 

@@ -28,8 +28,8 @@ struct MapStepOptions {
   AccuracyOptions accuracy;
 
   /// The flag of one option that means nothing without polygons, or without a reference.
-  std::string given_for_polygons;
-  std::string given_for_reference;
+  OptionTable given_for_polygons;
+  OptionTable given_for_reference;
 
   bool cleans() const { return !recode.empty() || majority || min_size; }
   std::vector<NamedOutput> outputs() const;

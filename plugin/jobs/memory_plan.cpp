@@ -54,7 +54,7 @@ std::size_t shared_bytes(const RasterLayout& layout, const Workload& work) {
       {layout.size(), TiledRaster::kTile},
       size_of(class_type(work.largest_id)) + work.measures * sizeof(float) + work.flag_bytes,
       layout.tiling);
-  return sample + model + writing + work.regions.shared +
+  return sample + model + (work.writes_map ? writing : 0) + work.regions.shared +
          layout.tiling.count() * kSlotBytes * (work.projected > 0 ? 2 : 1);
 }
 

@@ -97,12 +97,6 @@ Json to_json(const mafia::Outcome& outcome) {
           {"surplus", outcome.surplus}};
 }
 
-double objective_of(const Report& report) {
-  if (report.model.has_rules()) return static_cast<double>(report.samples - report.unclustered());
-  if (report.model.method != Method::kAffinity) return report.distance_sum;
-  return (report.fit.pairwise ? report.fit.pairwise->preference_sum : 0) - report.distance_sum;
-}
-
 }  // namespace
 
 Json to_json(const StageSeconds& seconds) {
@@ -115,6 +109,12 @@ Json to_json(const StageSeconds& seconds) {
 
 std::uint64_t Report::unclustered() const {
   return std::ranges::max_element(classes, {}, &LegendEntry::cluster)->count;
+}
+
+double Report::objective() const {
+  if (model.has_rules()) return static_cast<double>(samples - unclustered());
+  if (model.method != Method::kAffinity) return distance_sum;
+  return (fit.pairwise ? fit.pairwise->preference_sum : 0) - distance_sum;
 }
 
 Json to_json(const Report& report, const Json& own) {
@@ -145,7 +145,7 @@ Json to_json(const Report& report, const Json& own) {
                    {"isodata", fit.isodata ? to_json(*fit.isodata, report) : Json()},
                    {"pairwise", fit.pairwise ? to_json(*fit.pairwise) : Json()},
                    {"mafia", fit.mafia ? to_json(*fit.mafia) : Json()},
-                   {"objective", objective_of(report)},
+                   {"objective", report.objective()},
                    {"classes", classes_of(report)},
                    {"notes", report.notes},
                    {"seconds", to_json(report.seconds)}});

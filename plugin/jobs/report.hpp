@@ -41,6 +41,8 @@ struct Report : JobOutcome {
 
   /// The samples that no rule holds, if the model has rules.
   std::uint64_t unclustered() const;
+  /// The method's own, summed over the samples.
+  double objective() const;
 };
 
 /// With the job's `own` fields after those that say what ran.

@@ -177,7 +177,7 @@ class SegmentJob {
     if (table && classifier_ && class_map_) {
       require_enough_segments();
       const SegmentMeans means(report_.input, ids.image(), *table);
-      classifier_->run(means, memory_, {class_map_->target(), {}, {}, {}}, false,
+      classifier_->run(means, memory_, LabelFiles{class_map_->target(), {}, {}, {}}, false,
                        progress.part(0.2, 0.5));
       classifier_->release();
       return_freed_memory();

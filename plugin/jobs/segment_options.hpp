@@ -8,6 +8,9 @@
 namespace geocluster {
 
 /// The options of clustering apply to `classes`.
+/// The mode in which segments are not clustered.
+inline constexpr const char* kOnlySegments = "segments";
+
 struct SegmentOptions : ClassifyOptions {
   std::size_t min_size = 20;
   std::optional<double> coarseness;
@@ -16,7 +19,7 @@ struct SegmentOptions : ClassifyOptions {
   std::string statistics;
   std::string classes;
 
-  std::string given_for_classes;  ///< The flag of one option that means nothing without them.
+  OptionTable given_for_classes;  ///< Options that mean nothing without them.
 
   static constexpr double kUsualCoarseness = 12;
 };

@@ -40,6 +40,11 @@ const SampleSource& Streaming::samples() const {
   return kept_ ? static_cast<const SampleSource&>(*kept_) : source_;
 }
 
+Statistics Streaming::seen() {
+  const std::scoped_lock lock(mutex_);
+  return stored_;
+}
+
 std::vector<Label> Streaming::label(const SampleView& samples, Statistics statistics) {
   std::vector<Label> labels(samples.count);
   if (samples.count == 0) return labels;

@@ -21,6 +21,9 @@ class Streaming final : public Assigner {
   Totals finish() override;
   const SampleSource& samples() const override;
 
+  /// Of the stored values in the windows so far. Thread-safe.
+  Statistics seen();
+
  private:
   std::vector<Label> label(const SampleView& samples, Statistics statistics);
   std::vector<Label> label(const SampleView& samples, const mafia::RangeTable& rules);

@@ -12,8 +12,6 @@ namespace {
 
 constexpr double kFarRatio = 10;
 constexpr double kFarDeviations = 5;
-// A crop of fewer pixels may well be that much darker or brighter than any class.
-constexpr std::uint64_t kFewestToBeSure = 1024;
 
 /// The class whose mean in `band` is nearest to `value`.
 const Signature& nearest_class(const Model& model, std::size_t band, double value) {
@@ -37,15 +35,26 @@ bool is_far(const Model& model, std::size_t band, const BandUnits& units,
   return more > kFarRatio * less && std::abs(closest - own) > kFarDeviations * std::sqrt(variance);
 }
 
-}  // namespace
-
-void check_units(const Model& model, const RasterLayout& layout, const Statistics& stored,
-                 Notes& notes) {
-  if (model.preprocessing.metric == Metric::kAngle) return;
+std::vector<std::size_t> far_bands(const Model& model, const RasterLayout& layout,
+                                   const Statistics& stored) {
   std::vector<std::size_t> far;
+  if (model.preprocessing.metric == Metric::kAngle) return far;
   for (std::size_t b = 0; b < layout.bands.size(); ++b) {
     if (is_far(model, b, layout.bands[b].units, stored)) far.push_back(b);
   }
+  return far;
+}
+
+}  // namespace
+
+bool is_in_other_units(const Model& model, const RasterLayout& layout, const Statistics& stored) {
+  return stored.count >= kFewestToJudgeUnits &&
+         3 * far_bands(model, layout, stored).size() >= layout.bands.size();
+}
+
+void check_units(const Model& model, const RasterLayout& layout, const Statistics& stored,
+                 Notes& notes) {
+  const std::vector<std::size_t> far = far_bands(model, layout, stored);
   if (far.empty()) return;
 
   const std::size_t b = far.front();
@@ -56,9 +65,7 @@ void check_units(const Model& model, const RasterLayout& layout, const Statistic
       "give both scenes as whole products, or declare the scale with gdal_translate -a_scale and "
       "-a_offset",
       layout.name, layout.bands[b].number, mean, nearest_class(model, b, mean).mean[b]);
-  if (3 * far.size() >= layout.bands.size() && stored.count >= kFewestToBeSure) {
-    throw Error(finding);
-  }
+  if (is_in_other_units(model, layout, stored)) throw Error(finding);
   notes.push_back(finding);
 }
 

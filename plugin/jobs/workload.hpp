@@ -25,6 +25,7 @@ struct Workload {
   bool squares = false;        ///< Tallies keep them.
   std::size_t projected = 0;   ///< Float32 features, if the samples are projected.
   std::size_t covariances = 0;
+  bool writes_map = true;
   bool refines = false;        ///< Labelling measures each sample's distance.
   std::size_t measures = 0;    ///< Float32 rasters to write.
   std::size_t flag_bytes = 0;  ///< Of each pixel's memberships, if they are written.

@@ -154,8 +154,10 @@ GDALDefaultRasterAttributeTable to_table(const MapLegend& legend) {
   const bool is_wide = any([](Entry e) { return !std::in_range<int>(e.first); });
   add({"Value", is_wide ? GFT_Real : GFT_Integer, GFU_MinMax},
       [](Entry e) { return static_cast<double>(e.first); });
-  add({"Count", GFT_Real, GFU_PixelCount},
-      [](Entry e) { return static_cast<double>(e.second.count); });
+  if (legend.is_counted) {
+    add({"Count", GFT_Real, GFU_PixelCount},
+        [](Entry e) { return static_cast<double>(e.second.count); });
+  }
   if (any([](Entry e) { return !e.second.name.empty(); })) {
     add({legend.name_column, GFT_String, GFU_Name}, [](Entry e) { return e.second.name; });
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "geocluster/plugin/gdal/dataset.hpp"
 #include "geocluster/plugin/gdal/text_file.hpp"
 #include "geocluster/plugin/output/attribute_table.hpp"
 
@@ -14,18 +15,10 @@ bool can_be_indexed(MapValue value) {
 }
 
 CPLErr write_names(GDALRasterBand& band, const MapLegend& legend) {
-  std::vector<std::string> names;
-  for (const auto& [value, entry] : legend.classes) {
-    if (entry.name.empty() || !can_be_indexed(value)) continue;
-    names.resize(static_cast<std::size_t>(value));
-    names.push_back(entry.name);
-  }
-  if (names.empty()) return CE_None;
   int has_nodata = FALSE;
-  if (band.GetNoDataValue(&has_nodata) == 0 && has_nodata != FALSE) names.front() = "No data";
-  CPLStringList list;
-  for (const std::string& name : names) list.AddString(name.c_str());
-  return band.SetCategoryNames(list.List());
+  const double nodata = band.GetNoDataValue(&has_nodata);
+  CPLStringList names = to_category_names(legend, has_nodata != FALSE && nodata == 0);
+  return names.empty() ? CE_None : band.SetCategoryNames(names.List());
 }
 
 }  // namespace
@@ -82,11 +75,27 @@ MapLegend read_legend(GDALRasterBand& band, std::optional<double> nodata) {
   return legend;
 }
 
-CPLErr write_palette(GDALRasterBand& band, const MapLegend& legend) {
+GDALColorTable to_palette(const MapLegend& legend) {
   GDALColorTable table;
   for (const GDALColorEntry& entry : legend.palette) {
     table.SetColorEntry(table.GetColorEntryCount(), &entry);
   }
+  return table;
+}
+
+CPLStringList to_category_names(const MapLegend& legend, bool zero_is_nodata) {
+  std::vector<std::string> names;
+  for (const auto& [value, entry] : legend.classes) {
+    if (entry.name.empty() || !can_be_indexed(value)) continue;
+    names.resize(static_cast<std::size_t>(value));
+    names.push_back(entry.name);
+  }
+  if (zero_is_nodata && !names.empty()) names.front() = "No data";
+  return to_gdal(names);
+}
+
+CPLErr write_palette(GDALRasterBand& band, const MapLegend& legend) {
+  GDALColorTable table = to_palette(legend);
   return band.SetColorTable(&table);
 }
 

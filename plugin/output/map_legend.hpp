@@ -56,6 +56,7 @@ struct MapLegend {
   std::vector<Column> columns{};
   std::vector<GDALColorEntry> palette{};  ///< By value. It may have more entries than are used.
   std::string name_column = "Name";
+  bool is_counted = true;
 
   /// A value that is not listed has no name, and the palette's colour.
   MapClass describe(MapValue value) const;
@@ -66,6 +67,10 @@ struct MapLegend {
 };
 
 MapLegend read_legend(GDALRasterBand& band, std::optional<double> nodata);
+
+GDALColorTable to_palette(const MapLegend& legend);
+/// By value; empty if no class has a name.
+CPLStringList to_category_names(const MapLegend& legend, bool zero_is_nodata);
 
 /// A GeoTIFF takes it only before its pixels.
 CPLErr write_palette(GDALRasterBand& band, const MapLegend& legend);

@@ -21,15 +21,18 @@ OptionTable declare_options(PolygonOptions& options) {
   return {
       {.name = "simplify",
        .placeholder = "PIXELS",
+       .label = "Simplify borders by (pixels)",
        .help = "Straighten the borders by up to this distance. Neighbours still meet exactly.",
        .value = bind::real(options.tolerance, 0, kLargestTolerance)},
       {.name = "attributes",
        .placeholder = "A,B...|none",
+       .label = "Fields of the polygons",
        .help = "Fields besides the class or segment: name, color, pixels, area, and each band's "
                "means and deviations. Default: all that are known, except deviations.",
        .value = {.set = [&options](auto text) { options.attributes = parse_attributes(text); }}},
       {.name = "value-field",
        .placeholder = "NAME",
+       .label = "Name of the class or segment field",
        .help = "Name of the field for the map's values. Default: class, or segment.",
        .value = bind::text(options.value_field)},
   };
@@ -37,6 +40,7 @@ OptionTable declare_options(PolygonOptions& options) {
 
 OptionTable dissolve_option(PolygonOptions& options) {
   return {{.name = "dissolve",
+           .label = "One multipolygon for each class",
            .help = "Write one multipolygon for each class.",
            .value = bind::flag(options.dissolve)}};
 }

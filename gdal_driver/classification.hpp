@@ -1,0 +1,64 @@
+#pragma once
+
+#include <tbb/task_arena.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "geocluster/gdal_driver/fits.hpp"
+#include "geocluster/plugin/input/raster_source.hpp"
+#include "geocluster/plugin/jobs/memory_plan.hpp"
+#include "geocluster/plugin/jobs/streaming.hpp"
+
+namespace geocluster::driver {
+
+/// A class map whose windows are labelled when they are asked for. For one thread at a time.
+class Classification {
+ public:
+  /// Fits a model or loads one. Throws Error.
+  explicit Classification(const Request& request);
+  Classification(const Classification&) = delete;
+  Classification& operator=(const Classification&) = delete;
+
+  const RasterLayout& layout() const { return report_.input; }
+  SampleType id_type() const { return class_type(report_.model.largest_id()); }
+  /// It has counts and areas only after a fit.
+  MapLegend legend() const;
+  /// Those since the last call.
+  Notes take_notes() { return std::exchange(report_.notes, {}); }
+
+  bool can_keep(std::size_t windows) const;
+  /// Shows each of those windows, which rise, to `take`, from many threads. Throws Error.
+  void visit(const std::vector<std::size_t>& windows,
+             const std::function<void(std::size_t, const Pixels&)>& take);
+
+ private:
+  /// Labels what is not in the cache.
+  struct Labeling {
+    Labeling(RasterReport& report, const MemoryPlan& memory, FutureDevice device);
+
+    RasterSource source;
+    Streaming streaming;
+    ClassPainter painter;
+  };
+
+  MemoryPlan plan(Workload work) const;
+  std::size_t cache_bytes() const;
+  std::size_t window_bytes(std::size_t window) const;
+  SharedFit fit();
+  std::shared_ptr<const Shared<Pixels>> label(std::size_t window);
+  std::vector<std::size_t> with_next_ones(std::vector<std::size_t> windows);
+  void require_model_units();
+
+  ClassifyOptions options_;
+  RasterReport report_;
+  std::shared_ptr<WindowCache> windows_;
+  tbb::task_arena arena_;
+  std::unique_ptr<Labeling> labeling_;
+  std::size_t next_window_ = 0;  ///< That a reader who goes in order will want labelled.
+  bool units_are_settled_ = false;
+};
+
+}  // namespace geocluster::driver

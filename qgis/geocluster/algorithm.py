@@ -1,0 +1,110 @@
+"""One tool of the toolbox."""
+
+import html
+import tempfile
+from pathlib import Path
+
+from qgis.core import (
+    QgsProcessing,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingUtils,
+)
+from qgis.PyQt.QtGui import QIcon
+
+from . import form, program
+from .command_line import CommandLine, Values, as_list, is_unloaded_file
+from .styles import Styler
+from .usage import Tool
+
+ICON = str(Path(__file__).with_name("icon.svg"))
+TAGS = ["unsupervised", "classification", "clustering", "remote sensing"]
+
+
+class Algorithm(QgsProcessingAlgorithm):
+    def __init__(self, tool: Tool) -> None:
+        super().__init__()
+        self.tool = tool
+
+    def createInstance(self) -> "Algorithm":
+        return Algorithm(self.tool)
+
+    def name(self) -> str:
+        return self.tool.name
+
+    def displayName(self) -> str:
+        return self.tool.title
+
+    def group(self) -> str:
+        return self.tool.group
+
+    def groupId(self) -> str:
+        return self.tool.group.lower().replace(" ", "_")
+
+    def tags(self) -> list[str]:
+        return self.tool.name.split("_") + TAGS
+
+    def icon(self) -> QIcon:
+        return QIcon(ICON)
+
+    def svgIconPath(self) -> str:
+        return ICON
+
+    def shortDescription(self) -> str:
+        return self.tool.summary
+
+    def shortHelpString(self) -> str:
+        main = [option for option in self.tool.options if option.prominence != "advanced"]
+        entries = [f"<b>{html.escape(own.label)}</b>: {html.escape(own.help)}" for own in main]
+        return "\n".join([self.tool.summary, *entries, "Point at any option for its help."])
+
+    def initAlgorithm(self, _configuration: Values | None = None) -> None:
+        for option in sorted(self.tool.options, key=lambda own: own.is_output):
+            for parameter in form.parameters_of(option, self.tool):
+                self.addParameter(parameter)
+
+    def checkParameterValues(
+        self, values: Values, context: QgsProcessingContext
+    ) -> tuple[bool, str]:
+        for parameter in self.parameterDefinitions():
+            value = values.get(parameter.name())
+            files = [] if parameter.isDestination() else as_list(value)
+            if files and all(is_unloaded_file(file, context) for file in files):
+                continue
+            if not parameter.checkValueIsAcceptable(value, context):
+                problem = f"cannot be {value}" if value is not None else "is missing"
+                return False, f"{parameter.name()} ({parameter.description()}) {problem}"
+        return True, ""
+
+    def processAlgorithm(
+        self, values: Values, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, str]:
+        executable = program.find()
+        with tempfile.TemporaryDirectory(dir=QgsProcessingUtils.tempFolder()) as scratch:
+            line = CommandLine(
+                self, self.with_files_for_memory(values), context, feedback, Path(scratch)
+            )
+            line.add_tool(self.tool)
+            if feedback.isCanceled():
+                raise QgsProcessingException("interrupted; nothing was written")
+            program.run([executable, *line.words], feedback)
+
+        is_map = self.tool.words[0] != "features"
+        key, usual = ("VALUE_FIELD", "class") if is_map else ("CLUSTER_FIELD", "cluster")
+        named = self.parameterAsString(values, key, context)
+        for file in line.outputs.values():
+            if context.willLoadLayerOnCompletion(file):
+                styler = Styler([named, usual] if named else [usual], is_map)
+                context.layerToLoadOnCompletionDetails(file).setPostProcessor(styler)
+        return line.outputs
+
+    def with_files_for_memory(self, values: Values) -> Values:
+        """Scripts often ask for an output in memory, where no other program can write."""
+        wanted = {
+            parameter.name(): QgsProcessing.TEMPORARY_OUTPUT
+            for parameter in self.destinationParameterDefinitions()
+            if str(values.get(parameter.name())).startswith("memory:")
+        }
+        return values | wanted
