@@ -1,4 +1,4 @@
-# All that the build and the tests need, from conda-forge. docs/installing.md has the steps.
+# What the build and the tests need, from conda-forge. docs/installing.md has the steps.
 name: geocluster
 channels:
   - conda-forge
@@ -7,17 +7,13 @@ dependencies:
   - cmake>=4.4
   - ninja
   - python>=3.11
+  - pytest
   - cli11
   - fmt
   - gmock
-  - libgdal-core
+  - libgdal-core>=3.13
   - libgdal-jp2openjpeg
-  - libgdal-netcdf
-  - libgdal-hdf5
   - libhwy
   - libopencv>=5
   - nlohmann_json
   - tbb-devel
-  - gdal
-  - pytest
-  - rasterio

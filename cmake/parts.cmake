@@ -32,7 +32,9 @@ endfunction()
 # ones that it calls.
 function(geocluster_seal target)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL,--as-needed,--gc-sections
-    $<$<BOOL:${GEOCLUSTER_STATIC_LIBSTDCXX}>:-static-libstdc++>)
+    $<$<BOOL:${GEOCLUSTER_STATIC_LIBSTDCXX}>:-static-libstdc++>
+    # The C++ library brings 10 MB of it.
+    $<$<AND:$<BOOL:${GEOCLUSTER_STATIC_LIBSTDCXX}>,$<CONFIG:Release>>:LINKER:--strip-debug>)
 endfunction()
 
 # Precompiles the usual standard headers, and the named ones of other libraries. Parsing them would

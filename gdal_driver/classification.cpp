@@ -7,7 +7,6 @@
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/parallel.hpp"
 #include "geocluster/gdal_driver/open_options.hpp"
-#include "geocluster/plugin/jobs/classifier.hpp"
 #include "geocluster/plugin/jobs/job_steps.hpp"
 #include "geocluster/plugin/jobs/unit_check.hpp"
 
@@ -43,23 +42,43 @@ Classification::Labeling::Labeling(RasterReport& report, const MemoryPlan& memor
       streaming(source, std::move(device), 0, report),
       painter(report) {}
 
-Classification::Classification(const Request& request) {
+Classification::Classification(Request request) : request_(std::move(request)) {
   if (ReadSettings::hold()) refuse_nesting();
-  apply(request, options_);
+  apply(request_, options_);
   const Model* saved = begin_classifying(options_, report_);
   report_.input = describe(options_, saved, report_.notes);
-  if (saved != nullptr) {
-    report_.classes = make_legend(*saved);
-  } else {
-    SharedFit fitted =
-        fit_once(request, with_given_files(options_, layout().files), [&] { return fit(); });
-    report_.model = std::move(fitted.model);
-    report_.classes = std::move(fitted.classes);
-    windows_ = fitted.windows.lock();
-    units_are_settled_ = true;
-  }
-  if (!windows_) windows_ = std::make_shared<WindowCache>(cache_bytes());
+  const Workload work = Classifier(options_, report_).workload();
+  plan(work);  // Too little memory is refused now.
+  // GDAL needs the type now. Affinity propagation has no bound on its classes.
+  const bool is_surely_byte = class_type(work.largest_id) == SampleType::kUInt8 && options_.fit.method != Method::kAffinity;
+  if (saved != nullptr || !is_surely_byte) prepare();
+}
 
+void Classification::prepare() {
+  is_prepared_.read_unless_begun([&] {
+    if (options_.model.empty()) {
+      take_fit();
+    } else {
+      report_.classes = make_legend(report_.model);
+    }
+    begin_labeling();
+    return true;
+  });
+  is_prepared_.get();
+}
+
+void Classification::take_fit() {
+  SharedFit fitted =
+      fit_once(request_, with_given_files(options_, layout().files), [&] { return fit(); });
+  report_.model = std::move(fitted.model);
+  report_.classes = std::move(fitted.classes);
+  windows_ = fitted.windows.lock();
+  units_are_settled_ = true;
+}
+
+void Classification::begin_labeling() {
+  id_type_ = class_type(report_.model.largest_id());
+  if (!windows_) windows_ = std::make_shared<WindowCache>(cache_bytes());
   const MemoryPlan memory = plan(workload_of(options_, report_.model));
   arena_.initialize(memory.threads);
   // Decoding takes longer than labelling, so a GPU is not worth starting.

@@ -4,12 +4,12 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include "geocluster/gdal_driver/fits.hpp"
 #include "geocluster/plugin/input/raster_source.hpp"
-#include "geocluster/plugin/jobs/memory_plan.hpp"
+#include "geocluster/plugin/jobs/classifier.hpp"
 #include "geocluster/plugin/jobs/streaming.hpp"
 
 namespace geocluster::driver {
@@ -17,13 +17,17 @@ namespace geocluster::driver {
 /// A class map whose windows are labelled when they are asked for. For one thread at a time.
 class Classification {
  public:
-  /// Fits a model or loads one. Throws Error.
-  explicit Classification(const Request& request);
+  /// Throws Error. A fit waits until it is needed, since GDAL opens datasets just to list their
+  /// files.
+  explicit Classification(Request request);
   Classification(const Classification&) = delete;
   Classification& operator=(const Classification&) = delete;
 
   const RasterLayout& layout() const { return report_.input; }
-  SampleType id_type() const { return class_type(report_.model.largest_id()); }
+  SampleType id_type() const { return id_type_; }
+  /// Fits, unless it has a model. The functions below need that. Throws Error, the same each time.
+  void prepare();
+
   /// It has counts and areas only after a fit.
   MapLegend legend() const;
   /// Those since the last call.
@@ -47,13 +51,19 @@ class Classification {
   MemoryPlan plan(Workload work) const;
   std::size_t cache_bytes() const;
   std::size_t window_bytes(std::size_t window) const;
+  void take_fit();
   SharedFit fit();
+  void begin_labeling();
   std::shared_ptr<const Shared<Pixels>> label(std::size_t window);
   std::vector<std::size_t> with_next_ones(std::vector<std::size_t> windows);
   void require_model_units();
 
+  Request request_;
   ClassifyOptions options_;
   RasterReport report_;
+  SampleType id_type_ = SampleType::kUInt8;
+
+  Shared<bool> is_prepared_;
   std::shared_ptr<WindowCache> windows_;
   tbb::task_arena arena_;
   std::unique_ptr<Labeling> labeling_;

@@ -17,6 +17,7 @@ namespace {
 CPLErr with_map(MapContents& contents, const std::function<void(Classification&)>& use) {
   return guarded(contents.name.c_str(), [&] {
     if (!contents.classification) throw Error("it has been closed");
+    contents.classification->prepare();
     use(*contents.classification);
     warn_of(contents.name.c_str(), contents.classification->take_notes());
   });
@@ -24,11 +25,8 @@ CPLErr with_map(MapContents& contents, const std::function<void(Classification&)
 
 }  // namespace
 
-MapContents::MapContents(const Request& request, std::string own_name)
-    : name(std::move(own_name)),
-      classification(std::make_unique<Classification>(request)),
-      legend(classification->legend()),
-      palette(to_palette(legend)),
+BandLegend::BandLegend(const MapLegend& legend)
+    : palette(to_palette(legend)),
       category_names(to_category_names(legend, true)),
       table(to_table(legend)) {}
 
@@ -46,6 +44,30 @@ MapBand::MapBand(GDALDataset& dataset, MapContents& contents,
 double MapBand::GetNoDataValue(int* has_nodata) {
   if (has_nodata != nullptr) *has_nodata = TRUE;
   return 0;
+}
+
+BandLegend* MapBand::legend() {
+  if (!contents_.legend) {
+    with_map(contents_, [&](Classification& map) {
+      contents_.legend = std::make_unique<BandLegend>(map.legend());
+    });
+  }
+  return contents_.legend.get();
+}
+
+GDALColorTable* MapBand::GetColorTable() {
+  BandLegend* own = legend();
+  return own != nullptr ? &own->palette : nullptr;
+}
+
+char** MapBand::GetCategoryNames() {
+  BandLegend* own = legend();
+  return own != nullptr ? own->category_names.List() : nullptr;
+}
+
+GDALRasterAttributeTable* MapBand::GetDefaultRAT() {
+  BandLegend* own = legend();
+  return own != nullptr ? &own->table : nullptr;
 }
 
 GDALRasterBand* MapBand::GetOverview(int index) {

@@ -10,16 +10,20 @@
 
 namespace geocluster::driver {
 
-/// What a map's band shares with those of its overviews.
-struct MapContents {
-  MapContents(const Request& request, std::string own_name);
+/// A legend in GDAL's forms.
+struct BandLegend {
+  explicit BandLegend(const MapLegend& legend);
 
-  std::string name;
-  std::unique_ptr<Classification> classification;  ///< Null once its files are closed.
-  MapLegend legend;
   GDALColorTable palette;
   CPLStringList category_names;
   GDALDefaultRasterAttributeTable table;
+};
+
+/// What a map's band shares with those of its overviews.
+struct MapContents {
+  std::string name;
+  std::unique_ptr<Classification> classification;  ///< Null once its files are closed.
+  std::unique_ptr<BandLegend> legend{};            ///< Null until it is asked for.
 };
 
 /// The map at the size of its dataset. If that is smaller, each pixel has the class under its
@@ -30,9 +34,9 @@ class MapBand final : public GDALRasterBand {
 
   double GetNoDataValue(int* has_nodata) override;
   GDALColorInterp GetColorInterpretation() override { return GCI_PaletteIndex; }
-  GDALColorTable* GetColorTable() override { return &contents_.palette; }
-  char** GetCategoryNames() override { return contents_.category_names.List(); }
-  GDALRasterAttributeTable* GetDefaultRAT() override { return &contents_.table; }
+  GDALColorTable* GetColorTable() override;
+  char** GetCategoryNames() override;
+  GDALRasterAttributeTable* GetDefaultRAT() override;
   int GetOverviewCount() override { return static_cast<int>(overviews_.size()); }
   GDALRasterBand* GetOverview(int index) override;
 
@@ -43,6 +47,8 @@ class MapBand final : public GDALRasterBand {
                    GSpacing row_step, GDALRasterIOExtraArg* extra) override;
 
  private:
+  /// Null if the fit fails.
+  BandLegend* legend();
   Size size() const { return {nRasterXSize, nRasterYSize}; }
 
   MapContents& contents_;

@@ -32,7 +32,8 @@ Dataset frame_of(const MapGrid& grid) {
 class MapDataset final : public GDALDataset {
  public:
   MapDataset(const std::string& name, const Request& request)
-      : description_file_(request.description_file), contents_(request, name) {
+      : description_file_(request.description_file),
+        contents_{name, std::make_unique<Classification>(request)} {
     const MapGrid& grid = contents_.classification->layout().grid;
     frame_ = frame_of(grid);
     for (const char* domain : {"", "RPC", "GEOLOCATION"}) {
