@@ -35,6 +35,7 @@ add_executable(run_tests
   core/reservoir_test.cpp
   core/scaling_test.cpp
   cuda/cuda_test.cpp
+  gdal_driver/driver_test.cpp
   library/cluster_test.cpp
   plugin/assess_test.cpp
   plugin/awkward_files_test.cpp
@@ -67,8 +68,9 @@ set_property(SOURCE library/cluster_test.cpp
 # Optimising the tests' own code further would take longer than it saves.
 target_compile_options(run_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 geocluster_precompile(run_tests ${test_headers})
-# The tests run the program. Only their linking waits for it, so that linting need not build it.
-set_property(TARGET run_tests APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:geocluster>)
+# The tests run these. Only their linking waits for them, so that linting need not build them.
+set_property(TARGET run_tests APPEND PROPERTY LINK_DEPENDS
+  $<TARGET_FILE:geocluster> $<TARGET_FILE:gdal_GEOCLUSTER>)
 
 gtest_discover_tests(run_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" NO_PRETTY_VALUES)
 
@@ -76,7 +78,7 @@ add_test(NAME Usage.CommittedCopiesAreCurrent
   COMMAND Python3::Interpreter -B scripts/render_usage.py --check $<TARGET_FILE:geocluster>
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 
-# The driver, the plugin and what is installed are tested through the programs that host them.
+# The QGIS plugin and what is installed are tested through the programs that host them.
 function(add_pytest name folder modules)
   add_test(NAME ${name}
     COMMAND tests/run_pytest.sh ${modules} tests/${folder} "--build=${PROJECT_BINARY_DIR}"
@@ -84,6 +86,5 @@ function(add_pytest name folder modules)
   # Being the longest, they start first.
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 COST 100)
 endfunction()
-add_pytest(GdalDriver gdal_driver osgeo.gdal_array,rasterio)
-add_pytest(Qgis qgis qgis.core)
-add_pytest(Packaging packaging osgeo.gdal_array)
+add_pytest(Qgis qgis pytest,qgis.core)
+add_pytest(Packaging packaging pytest)

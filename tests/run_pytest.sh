@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # Usage: run_pytest.sh MODULES ARGUMENT...
-# Runs pytest in the first Python on the PATH that has those modules, which come from GDAL's or
-# QGIS's packages and not from pip. If none has, ctest counts the tests as skipped.
+# Runs pytest in the first Python on the PATH that has those modules, since QGIS's come from
+# its own packages and not from pip. If none has, ctest counts the tests as skipped.
 set -euo pipefail
 modules=$1
 shift
 
 for python in $(type -ap python3); do
-  if "$python" -I -c "import pytest, $modules" 2>/dev/null; then
+  if "$python" -I -c "import $modules" 2>/dev/null; then
     exec "$python" -I -B -m pytest -p no:cacheprovider "$@"
   fi
 done
-echo "No python3 has pytest and $modules" >&2
+echo "No python3 has $modules" >&2
 exit 77

@@ -254,6 +254,7 @@ TEST_F(Input, PaletteIndicesNeedToBeAskedFor) {
 }
 
 TEST_F(Input, SubdatasetsAreListedAndCanBeOpened) {
+  if (GDALGetDriverByName("netCDF") == nullptr) GTEST_SKIP() << "this GDAL has no netCDF driver";
   translate(sample("naip_rgbn.tif"), path("four.nc"), {"-of", "netCDF"});
   const std::string name = "NETCDF:\"" + path("four.nc") + "\":Band2";
   expect_refusal({path("four.nc"), path("out.tif")}, name);

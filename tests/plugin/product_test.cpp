@@ -225,6 +225,7 @@ TEST_F(Products, NamesThatOnlyResembleAProductsMeanNothing) {
 }
 
 TEST_F(Products, VariablesOfANetcdfFileStack) {
+  if (GDALGetDriverByName("netCDF") == nullptr) GTEST_SKIP() << "this GDAL has no netCDF driver";
   const std::string scene = sample("naip_rgbn.tif");
   translate(scene, path("four.nc"), {"-of", "netCDF"});
   const Map map = classify(path("four.nc"), {"--subdataset", "Band4,Band2"});
