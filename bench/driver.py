@@ -62,9 +62,8 @@ def print_loading() -> None:
         {name: ["env", f"GDAL_DRIVER_PATH={own}", *listing] for name, own in folders.items()}, 100
     )
     for name, own in runs.items():
-        print(
-            f"gdalinfo --formats {name} it: {1000 * statistics.median(r.seconds for r in own):.1f} ms"
-        )
+        milliseconds = 1000 * statistics.median(run.seconds for run in own)
+        print(f"gdalinfo --formats {name} it: {milliseconds:.1f} ms")
 
 
 def main() -> None:

@@ -50,7 +50,8 @@ Classification::Classification(Request request) : request_(std::move(request)) {
   const Workload work = Classifier(options_, report_).workload();
   plan(work);  // Too little memory is refused now.
   // GDAL needs the type now. Affinity propagation has no bound on its classes.
-  const bool is_surely_byte = class_type(work.largest_id) == SampleType::kUInt8 && options_.fit.method != Method::kAffinity;
+  const bool is_surely_byte =
+      class_type(work.largest_id) == SampleType::kUInt8 && options_.fit.method != Method::kAffinity;
   if (saved != nullptr || !is_surely_byte) prepare();
 }
 
@@ -110,7 +111,7 @@ bool Classification::can_keep(std::size_t windows) const {
 MemoryPlan Classification::plan(Workload work) const {
   work.writes_map = false;
   work.regions.shared = cache_bytes();
-  return plan_memory(options_.memory_budget(), options_.thread_count(), layout(), work);
+  return plan_memory(options_.memory_budget(), threads_as_guest(options_), layout(), work);
 }
 
 /// The last pass of a fit gives the counts, and its labels are kept as far as there is room.
@@ -135,6 +136,13 @@ std::shared_ptr<const Shared<Pixels>> Classification::label(std::size_t window) 
                        [&] { return labeling_->painter.paint_ids(window, labeling_->streaming); });
 }
 
+void Classification::label_if_readable(std::size_t window) try {
+  label(window);
+} catch (const Error& error) {
+  // It fails again if it is ever asked for.
+  CPLDebug(kName, "%s", error.what());
+}
+
 /// If the reader goes in order, threads that would be idle label the windows that follow.
 std::vector<std::size_t> Classification::with_next_ones(std::vector<std::size_t> windows) {
   const auto is_missing = [&](std::size_t window) { return !windows_->holds(window); };
@@ -156,8 +164,11 @@ void Classification::visit(const std::vector<std::size_t>& windows,
   const std::vector<std::size_t> all = with_next_ones(windows);
   arena_.execute([&] {
     parallel_each(all.size(), [&](std::size_t i) {
-      const auto ids = label(all[i]);
-      if (i < windows.size()) take(all[i], ids->get());
+      if (i < windows.size()) {
+        take(all[i], label(all[i])->get());
+      } else {
+        label_if_readable(all[i]);
+      }
     });
     if (!units_are_settled_) require_model_units();
   });

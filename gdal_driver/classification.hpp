@@ -55,6 +55,7 @@ class Classification {
   SharedFit fit();
   void begin_labeling();
   std::shared_ptr<const Shared<Pixels>> label(std::size_t window);
+  void label_if_readable(std::size_t window);
   std::vector<std::size_t> with_next_ones(std::vector<std::size_t> windows);
   void require_model_units();
 

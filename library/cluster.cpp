@@ -36,7 +36,7 @@ std::vector<std::uint16_t> label(const Samples& samples, const ClassifyOptions& 
   Workload work = classifier.workload();
   work.writes_map = false;
   const MemoryPlan memory =
-      plan_memory(options.memory_budget(), options.thread_count(), report.input, work);
+      plan_memory(options.memory_budget(), threads_as_guest(options), report.input, work);
   report.threads = memory.threads;
 
   std::vector<std::uint16_t> labels(report.input.size().pixels());
@@ -47,7 +47,6 @@ std::vector<std::uint16_t> label(const Samples& samples, const ClassifyOptions& 
                   labels.begin() + window.x);
     });
   };
-  // An arena alone, since a global limit would also hold for the caller's own work.
   tbb::task_arena(memory.threads).execute([&] {
     classifier.run(source, memory, keep, false, progress);
   });

@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "geocluster/plugin/html/report_page.hpp"
@@ -30,6 +31,12 @@ void run_on_threads(int threads, const std::function<void()>& work) {
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   static_cast<std::size_t>(threads));
   tbb::task_arena(threads).execute(work);
+}
+
+int threads_as_guest(const CommandOptions& options) {
+  const std::size_t limit =
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return std::min(options.thread_count(), static_cast<int>(limit));
 }
 
 Model model_of(const JobOptions& options, const Report& report, const Features& features,

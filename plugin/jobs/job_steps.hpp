@@ -20,6 +20,9 @@ std::set<std::filesystem::path> with_given_files(const JobOptions& options,
 /// Calls `work` in an arena of that many threads.
 void run_on_threads(int threads, const std::function<void()>& work);
 
+/// For an arena in another program, whose limit on threads is not to be changed.
+int threads_as_guest(const CommandOptions& options);
+
 /// With the fit's centres and rules, and as yet no members, ids or colours.
 Model model_of(const JobOptions& options, const Report& report, const Features& features,
                std::vector<ModelBand> bands);

@@ -15,7 +15,6 @@ from qgis.core import (
     QgsProcessingUtils,
     QgsRasterLayer,
 )
-
 from qgis.PyQt.QtCore import QFileInfo
 
 from . import form, layer_files
@@ -54,7 +53,7 @@ def crs_text(crs: QgsCoordinateReferenceSystem) -> str:
 
 
 class CommandLine:
-    """The `words` of one run, and the `outputs` that they name. Copies of layers go to `scratch`."""
+    """The `words` of a run, and the `outputs` that they name. Copies of layers go to `scratch`."""
 
     def __init__(
         self,
@@ -191,7 +190,7 @@ class CommandLine:
         if source is None:
             raise QgsProcessingException(self.algorithm.invalidSourceError(self.values, option.key))
         copy = self.copy_named(source.sourceName(), ".gpkg")
-        layer_files.copy_features(source, copy, self.context, self.feedback)
+        layer_files.copy_features(source, whole, copy, self.context, self.feedback)
         self.add(option.flag, str(copy))
 
     def copy_named(self, name: str, ending: str) -> Path:

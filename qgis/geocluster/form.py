@@ -1,5 +1,7 @@
 """The parameters that stand for a tool's options."""
 
+from typing import TypeAlias
+
 from qgis.core import (
     QgsProcessing,
     QgsProcessingParameterBoolean,
@@ -21,7 +23,7 @@ from qgis.core import (
 
 from .usage import Option, Tool
 
-Parameter = QgsProcessingParameterDefinition
+Parameter: TypeAlias = QgsProcessingParameterDefinition
 
 # A spin box holds no more.
 LARGEST_IN_BOX = 999_999_999
@@ -32,7 +34,7 @@ def stack_key(option: Option) -> str:
 
 
 def raster_key(option: Option) -> str:
-    """Of an option that takes either kind of layer, since only a vector's chooser has selections."""
+    """For an option that takes either kind of layer. Only a vector's chooser has selections."""
     return f"{option.key}_RASTER"
 
 

@@ -85,6 +85,7 @@ def stored_vector(layer: QgsVectorLayer) -> tuple[str, str] | None:
 
 def copy_features(
     source: QgsProcessingFeatureSource,
+    is_whole: bool,
     file: Path,
     context: QgsProcessingContext,
     feedback: QgsProcessingFeedback,
@@ -104,6 +105,9 @@ def copy_features(
     )
     request = QgsFeatureRequest()
     request.setFeedback(feedback)
+    if not is_whole:
+        # A selection comes in a different order each time, and the result depends on the order.
+        request.addOrderBy("$id")
     unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
     if not writer.addFeatures(source.getFeatures(request, unchecked)):
         raise QgsProcessingException(

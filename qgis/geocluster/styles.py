@@ -98,7 +98,7 @@ def find_field(layer: QgsVectorLayer, wanted: list[str]) -> str | None:
 
 
 def category(
-    layer: QgsVectorLayer, field: str, value: int, has_legend: bool
+    layer: QgsVectorLayer, field: str, value: float | str, has_legend: bool
 ) -> QgsRendererCategory:
     color, label = color_of(int(value)), str(value)
     symbol = QgsSymbol.defaultSymbol(layer.geometryType())

@@ -12,7 +12,7 @@ def render(usage: Json) -> str:
     commands = usage["sub_algorithms"]
     width = max(len(command["name"]) for command in commands)
     lines = [
-        "<!-- Written by scripts/render_usage.py. Edit the option's declaration, then run that. -->",
+        "<!-- Written by scripts/render_usage.py. Edit the declaration, then run that. -->",
         "# Options\n",
         "```",
         *(f"geocluster {own['name']:{width}} [options] {files_of(own)}" for own in commands),

@@ -270,7 +270,7 @@ TEST_F(Driver, ReadsOnlyTheBlocksThatAreAskedFor) {
                              {"--save-model", model_});
   std::string bytes = read_file(path("wide.tif"));
   const std::size_t block = std::stoul(
-      open(path("wide.tif"))->GetRasterBand(1)->GetMetadataItem("BLOCK_OFFSET_2_3", "TIFF"));
+      open(path("wide.tif"))->GetRasterBand(1)->GetMetadataItem("BLOCK_OFFSET_2_0", "TIFF"));
   write_file(path("wide.tif"), bytes.replace(block, 200, 200, 'x'));
 
   const Dataset map = open(kPrefix + path("wide.tif"), {"MODEL=" + model_, "THREADS=8"});
@@ -329,7 +329,7 @@ TEST_F(Driver, RefusesADescriptionThatRefersToItself) {
                 ThrowsMessage<Error>(HasSubstr("cannot refer to itself")))
         << text;
   };
-  fs::copy(scene_, path("a.tif"));
+  translate(scene_, path("a.tif"), {"-b", "1"});
   describe(R"({"input": "a.tif"})");
   stack_virtually({path("a.tif"), path("map.geocluster")}, path("loop.vrt"));
   describe(R"({"input": "map.geocluster"})", "other.geocluster");
