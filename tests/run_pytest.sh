@@ -6,9 +6,13 @@ set -euo pipefail
 modules=$1
 shift
 
-for python in $(type -ap python3); do
-  if "$python" -I -c "import $modules" 2>/dev/null; then
-    exec "$python" -I -B -m pytest -p no:cacheprovider "$@"
+pythons=$(type -ap python3)
+# Any other would mix its GDAL with the environment's.
+[[ -z ${CONDA_PREFIX:-} ]] || pythons=$CONDA_PREFIX/bin/python3
+
+for python in $pythons; do
+  if "$python" -c "import $modules" 2>/dev/null; then
+    exec "$python" -B -m pytest -p no:cacheprovider "$@"
   fi
 done
 echo "No python3 has $modules" >&2

@@ -57,11 +57,14 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def shortHelpString(self) -> str:
         main = [option for option in self.tool.options if option.prominence != "advanced"]
-        entries = [f"<b>{html.escape(own.label)}</b>: {html.escape(own.help)}" for own in main]
+        entries = [
+            f"<b>{html.escape(own.short_label)}</b>: {html.escape(self.tool.help_of(own))}"
+            for own in main
+        ]
         return "\n".join([self.tool.summary, *entries, "Point at any option for its help."])
 
     def initAlgorithm(self, _configuration: Values | None = None) -> None:
-        for option in sorted(self.tool.options, key=lambda own: own.is_output):
+        for option in self.tool.options:
             for parameter in form.parameters_of(option, self.tool):
                 self.addParameter(parameter)
 

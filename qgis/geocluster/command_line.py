@@ -12,6 +12,7 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingFeedback,
+    QgsProcessingOutputLayerDefinition,
     QgsProcessingUtils,
     QgsRasterLayer,
 )
@@ -109,13 +110,13 @@ class CommandLine:
         key = option.key
         if option.subject == "crs":
             return crs_text(crs) if (crs := self.read("Crs", key)).isValid() else ""
-        if option.subject.endswith("field"):
-            return ",".join(self.read("Fields", key))
         if option.choices:
             return str(self.read("EnumString", key))
         if isinstance(items := self.values.get(key), list):
             return ",".join(map(str, items))
-        text = str(self.read("String", key)).strip()
+        text = str(self.read("String", key))
+        if option.subject == "field" and option.is_list:
+            return text.replace(";", ",")
         if text and form.is_number(option):
             number = self.read("Double", key)
             return str(int(number)) if option.type == "integer" else repr(number)
@@ -131,7 +132,11 @@ class CommandLine:
             self.add(f"{option.flag}-crs", crs_text(crs))
 
     def add_output(self, option: Option) -> None:
-        if not self.values.get(option.key) and not option.is_required:
+        value = self.values.get(option.key)
+        # A batch wraps even an empty cell.
+        if isinstance(value, QgsProcessingOutputLayerDefinition):
+            value = value.sink.valueAsString(self.context.expressionContext())[0]
+        if not value and not option.is_required:
             return
         file = self.read(
             "FileOutput" if option.subject == "new_file" else "OutputLayer", option.key

@@ -143,7 +143,7 @@ def parameters_of(option: Option, tool: Tool) -> list[Parameter]:
     else:
         parameters = [setting(option)]
     for parameter in parameters:
-        parameter.setHelp(f"{option.help} ({option.flag})")
+        parameter.setHelp(f"{tool.help_of(option)} ({option.flag})")
         if option.prominence == "advanced" and not option.is_output:
             advanced(parameter)
     return parameters

@@ -65,7 +65,7 @@ def copy_raster(
         context.transformContext(),
         stop,
     )
-    if int(status) != 0 and not feedback.isCanceled():
+    if status != QgsRasterFileWriter.WriterError.NoError and not feedback.isCanceled():
         raise QgsProcessingException(f"cannot write a copy of {layer.name()} to {file}")
 
 

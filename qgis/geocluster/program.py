@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from processing.core.ProcessingConfig import ProcessingConfig
-from qgis.core import QgsProcessingException, QgsProcessingFeedback
+from qgis.core import QgsApplication, QgsProcessingException, QgsProcessingFeedback
 
 from .usage import VERSION
 
@@ -24,6 +24,7 @@ REMEDY = (
 )
 # A desktop session's PATH may lack these.
 USUAL_FOLDERS = ["~/.local/bin", "/usr/local/bin"]
+FOLDERS_OF_GDAL = {"GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"}
 POLL_SECONDS = 0.05
 METER_STEP = 2.5  # Percent, for each dot of GDAL's meter.
 
@@ -49,6 +50,18 @@ def locate() -> str:
     )
 
 
+def environment_for(program: str) -> dict[str, str]:
+    """A QGIS from conda or the like names the folders of its own GDAL, which suit no other."""
+    prefix = Path(QgsApplication.prefixPath()).resolve()
+    if Path(program).resolve().is_relative_to(prefix):
+        return dict(os.environ)
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not (name in FOLDERS_OF_GDAL and Path(value).is_relative_to(prefix))
+    }
+
+
 @functools.cache
 def require_version(program: str, _modified: int) -> None:
     try:
@@ -56,6 +69,7 @@ def require_version(program: str, _modified: int) -> None:
             [program, "--version"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            env=environment_for(program),
             timeout=60,
             check=False,
         )
@@ -96,7 +110,11 @@ def run(words: list[str], feedback: QgsProcessingFeedback) -> None:
         # GDAL takes names in UTF-8, whatever the locale.
         encoded = [word.encode(errors="surrogateescape") for word in words]
         with subprocess.Popen(
-            encoded, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors
+            encoded,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env=environment_for(words[0]),
         ) as process:
             summary = follow(process, feedback)
         errors.seek(0)

@@ -149,10 +149,13 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
         Styler.alive.append(self)
 
     def postProcessLayer(
-        self, layer: QgsMapLayer, _context: QgsProcessingContext, _feedback: QgsProcessingFeedback
+        self, layer: QgsMapLayer, context: QgsProcessingContext, _feedback: QgsProcessingFeedback
     ) -> None:
         if isinstance(layer, QgsRasterLayer):
             style_raster(layer)
         else:
             style_vector(layer, self.fields, self.is_map)
         layer.triggerRepaint()
+        # QGIS has folded the legend, for the 256 entries of the file's palette.
+        if context.project() and (node := context.project().layerTreeRoot().findLayer(layer)):
+            node.setExpanded(True)

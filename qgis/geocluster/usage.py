@@ -1,6 +1,7 @@
 """The tools and their options, as the program declares them in usage.json."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ NOT_IN_FORMS = {
     "bbox-crs",
 }
 SAVED_MODEL = "model"
+PROMINENCES = ["required", "main", "advanced"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class Option:
         return self.name.upper().replace("-", "_")
 
     @property
+    def short_label(self) -> str:
+        return self.label.partition(" (")[0]
+
+    @property
     def is_required(self) -> bool:
         return self.prominence == "required"
 
@@ -61,6 +67,11 @@ class Tool:
     summary: str
     words: list[str]  # That its command line starts with.
     options: list[Option]
+
+    def help_of(self, option: Option) -> str:
+        """With other options called as the form calls them."""
+        names = {own.flag: f'"{own.short_label}"' for own in self.options}
+        return re.sub(r"--[a-z-]+", lambda flag: names.get(flag[0], flag[0]), option.help)
 
 
 def read_option(declared: Json, flag: str | None = None) -> Option:
@@ -92,7 +103,9 @@ def options_of(command: Json, mode: str) -> list[Option]:
         for declared in command["input_arguments"]
         if declared["name"] not in NOT_IN_FORMS and mode in declared.get("modes", [mode])
     ]
-    return files + sorted(own, key=lambda option: not option.is_required)
+    return sorted(
+        files + own, key=lambda option: (option.is_output, PROMINENCES.index(option.prominence))
+    )
 
 
 def tools_of(command: Json) -> list[Tool]:

@@ -104,7 +104,7 @@ def command(run, build, tmp_path):
     """Runs the program itself, and returns its output's name."""
 
     def output_of(*words, output="expected.tif"):
-        run(build / "bin" / "geocluster", *words, "--overwrite", "-o", tmp_path / output)
+        run(build / "bin" / "geocluster", *words, "--overwrite", "-o", tmp_path / output, env={})
         return str(tmp_path / output)
 
     return output_of

@@ -20,6 +20,7 @@ from qgis.core import (
     QgsProcessingModelChildParameterSource,
     QgsProcessingModelOutput,
     QgsProcessingModelParameter,
+    QgsProcessingOutputLayerDefinition,
     QgsProcessingParameterRasterLayer,
     QgsProperty,
     QgsRasterLayer,
@@ -136,7 +137,7 @@ def test_band_layers_extents_and_accents(tool, command, scene, project, tmp_path
         command("classify", scene, "-b", "4,1,3", "-projwin", *corners)
     )
 
-    made = tool("classify_kmeans", INPUT=scene, BBOX="-34.9,-34.85,-8.02,-7.98 [EPSG:4326]")
+    made = tool("classify_kmeans", INPUT=scene, BBOX="-34.9,-34.85,-8.02,-7.98 [OGC:CRS84]")
     expected = command(
         "classify", scene, "--bbox=-34.9,-8.02,-34.85,-7.98", "--bbox-crs", "EPSG:4326"
     )
@@ -235,6 +236,13 @@ def test_a_map_gets_an_exact_legend(load, scene, command, tmp_path):
     ]
 
 
+def test_a_row_of_a_batch_may_leave_outputs_empty(load, scene, project, feedback, tmp_path):
+    row = {"OUTPUT": str(tmp_path / "map.tif"), "POLYGONS": "", "DISTANCE": ""}
+    wrapped = {key: QgsProcessingOutputLayerDefinition(file, project) for key, file in row.items()}
+    assert list(load("geocluster:classify_kmeans", INPUT=scene, REPORT="", **wrapped)) == ["OUTPUT"]
+    assert not any("not correctly generated" in line for line in feedback.lines)
+
+
 def legend(layer):
     return [(own.label(), own.symbol().color().name()) for own in layer.renderer().categories()]
 
@@ -294,7 +302,8 @@ def test_a_model_chains_tools(load, command, scene):
 
 def test_qgis_process(run, command, scene, tmp_path):
     # Debian's wrapper passes a flag that the program does not know.
-    program = shutil.which("qgis_process.bin") or shutil.which("qgis_process")
+    folder = Path(QgsApplication.prefixPath(), "bin")
+    program = shutil.which("qgis_process.bin", path=folder) or folder / "qgis_process"
     run(program, "plugins", "enable", "geocluster")
     output = tmp_path / "carte d'été.tif"
     run(
