@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/install_packages.sh ninja-build python3 gdal-bin libgdal-dev libhwy-dev \
+scripts/install_packages.sh ninja-build dpkg-dev file python3 gdal-bin libgdal-dev libhwy-dev \
   libtbb-dev libtiff-dev libopencv-imgproc-dev libcli11-dev libfmt-dev nlohmann-json3-dev \
   libproj-dev libgtest-dev libgmock-dev
 cmake --preset release

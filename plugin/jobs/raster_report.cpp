@@ -95,7 +95,7 @@ Json to_json(const RasterReport& report) {
   // A saved model has its own.
   auto weight = report.model.preprocessing.weights.begin();
   for (Json& band : own["bands"]) band["weight"] = *weight++;
-  return to_json(report, own);
+  return geocluster::to_json(report, own);
 }
 
 }  // namespace geocluster
