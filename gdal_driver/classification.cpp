@@ -47,6 +47,10 @@ Classification::Classification(Request request) : request_(std::move(request)) {
   apply(request_, options_);
   const Model* saved = begin_classifying(options_, report_);
   report_.input = describe(options_, saved, report_.notes);
+  for (const Layer& layer : layout().layers)
+    input_versions_[layer.raster.path] = version_of(layer.raster.path);
+  // Decoding takes longer than labelling, so a GPU is started only on request.
+  device_ = already_started(start_device(options_.device, false, options_.gpu_memory).get());
   const Workload work = Classifier(options_, report_).workload();
   plan(work);  // Too little memory is refused now.
   // GDAL needs the type now. Affinity propagation has no bound on its classes.
@@ -68,9 +72,23 @@ void Classification::prepare() {
   is_prepared_.get();
 }
 
+/// Threads open them again, and must find what was described.
+void Classification::require_unchanged_inputs() const {
+  for (const auto& [file, version] : input_versions_) {
+    if (version && version_of(file) != version)
+      throw Error(file + " has changed since it was opened; open the classification again");
+  }
+}
+
+std::set<std::filesystem::path> Classification::files() const {
+  std::set<std::filesystem::path> all = with_given_files(options_, layout().files);
+  all.erase("");
+  return all;
+}
+
 void Classification::take_fit() {
-  SharedFit fitted =
-      fit_once(request_, with_given_files(options_, layout().files), [&] { return fit(); });
+  require_unchanged_inputs();
+  SharedFit fitted = fit_once(request_, files(), [&] { return fit(); });
   report_.model = std::move(fitted.model);
   report_.classes = std::move(fitted.classes);
   windows_ = fitted.windows.lock();
@@ -82,9 +100,7 @@ void Classification::begin_labeling() {
   if (!windows_) windows_ = std::make_shared<WindowCache>(cache_bytes());
   const MemoryPlan memory = plan(workload_of(options_, report_.model));
   arena_.initialize(memory.threads);
-  // Decoding takes longer than labelling, so a GPU is not worth starting.
-  labeling_ = std::make_unique<Labeling>(report_, memory,
-                                         start_device(options_.device, false, options_.gpu_memory));
+  labeling_ = std::make_unique<Labeling>(report_, memory, device_);
 }
 
 MapLegend Classification::legend() const {
@@ -161,6 +177,8 @@ std::vector<std::size_t> Classification::with_next_ones(std::vector<std::size_t>
 
 void Classification::visit(const std::vector<std::size_t>& windows,
                            const std::function<void(std::size_t, const Pixels&)>& take) {
+  const auto is_kept = [&](std::size_t window) { return windows_->holds(window); };
+  if (!std::ranges::all_of(windows, is_kept)) require_unchanged_inputs();
   const std::vector<std::size_t> all = with_next_ones(windows);
   arena_.execute([&] {
     parallel_each(all.size(), [&](std::size_t i) {

@@ -3,6 +3,7 @@
 #include <tbb/task_arena.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -30,6 +31,8 @@ class Classification {
 
   /// It has counts and areas only after a fit.
   MapLegend legend() const;
+  /// All that it reads.
+  std::set<std::filesystem::path> files() const;
   /// Those since the last call.
   Notes take_notes() { return std::exchange(report_.notes, {}); }
 
@@ -51,6 +54,7 @@ class Classification {
   MemoryPlan plan(Workload work) const;
   std::size_t cache_bytes() const;
   std::size_t window_bytes(std::size_t window) const;
+  void require_unchanged_inputs() const;
   void take_fit();
   SharedFit fit();
   void begin_labeling();
@@ -62,6 +66,8 @@ class Classification {
   Request request_;
   ClassifyOptions options_;
   RasterReport report_;
+  std::map<std::string, std::optional<std::string>> input_versions_;
+  FutureDevice device_;  ///< For labelling.
   SampleType id_type_ = SampleType::kUInt8;
 
   Shared<bool> is_prepared_;

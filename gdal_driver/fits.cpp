@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <optional>
-
 namespace geocluster::driver {
 namespace {
 
@@ -12,19 +10,9 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kRememberedFits = 64;
 
-/// Empty if a change to the file might not show.
-std::optional<std::string> version_of(const fs::path& file) {
-  VSIStatBufL status{};
-  if (file.string().contains("/vsimem/") || VSIStatL(file.c_str(), &status) != 0)
-    return std::nullopt;
-  return fmt::format("{} {} {} {}.{}", file.string(), status.st_ino, status.st_size,
-                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-}
-
 std::optional<std::string> key_of(const Request& request, const std::set<fs::path>& files) {
   std::vector<std::string> versions;
   for (const fs::path& file : files) {
-    if (file.empty()) continue;
     const std::optional<std::string> version = version_of(file);
     if (!version) return std::nullopt;
     versions.push_back(*version);
@@ -34,6 +22,14 @@ std::optional<std::string> key_of(const Request& request, const std::set<fs::pat
 }
 
 }  // namespace
+
+std::optional<std::string> version_of(const fs::path& file) {
+  VSIStatBufL status{};
+  if (file.string().contains("/vsimem/") || VSIStatL(file.c_str(), &status) != 0)
+    return std::nullopt;
+  return fmt::format("{} {} {} {}.{}", file.string(), status.st_ino, status.st_size,
+                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
 
 SharedFit fit_once(const Request& request, const std::set<fs::path>& files,
                    const std::function<SharedFit()>& fit) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 
 #include "geocluster/gdal_driver/request.hpp"
@@ -20,6 +21,9 @@ struct SharedFit {
   Legend classes;
   std::weak_ptr<WindowCache> windows;  ///< They go with the last dataset.
 };
+
+/// A text that changes with the file. Empty if a change might not show.
+std::optional<std::string> version_of(const std::filesystem::path& file);
 
 /// Calls `fit`, unless this process has lately done so for the same request on the same `files`,
 /// unchanged. VRTs, gdalwarp and QGIS all open a dataset many times. Thread-safe.

@@ -1,10 +1,13 @@
 #include "geocluster/gdal_driver/map_dataset.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "geocluster/gdal_driver/map_band.hpp"
 #include "geocluster/gdal_driver/reporting.hpp"
+#include "geocluster/plugin/gdal/sources.hpp"
 #include "geocluster/plugin/output/tiled_raster.hpp"
 
 namespace geocluster::driver {
@@ -39,6 +42,13 @@ class MapDataset final : public GDALDataset {
     for (const char* domain : {"", "RPC", "GEOLOCATION"}) {
       if (const auto items = frame_->GetMetadata(domain)) GDALDataset::SetMetadata(items, domain);
     }
+    int listed = 0;
+    for (const std::filesystem::path& file : contents_.classification->files()) {
+      GDALDataset::SetMetadataItem(fmt::format("FILE_{}", ++listed).c_str(), file.c_str(),
+                                   kInputsDomain);
+    }
+    // A VRT keeps this name, and may be opened from another folder.
+    sDescription = description_file_.empty() ? kPrefix + request.inputs.front() : name;
     nRasterXSize = grid.size().width;
     nRasterYSize = grid.size().height;
     SetBand(1, new MapBand(*this, contents_, add_overviews(grid.size())));
@@ -61,7 +71,7 @@ class MapDataset final : public GDALDataset {
 
   /// Never the image, since GDAL deletes what is listed here when it deletes or replaces a dataset.
   char** GetFileList() override {
-    return description_file_.empty() ? nullptr : CSLAddString(nullptr, GetDescription());
+    return description_file_.empty() ? nullptr : CSLAddString(nullptr, description_file_.c_str());
   }
 
  protected:

@@ -23,8 +23,8 @@ OptionTable open_options_of(ClassifyOptions& options) {
   return table;
 }
 
-std::string spelling_of(const Option& option) {
-  return CPLString(option.name).replaceAll('-', '_').toupper();
+std::string spelling_of(const std::string& name) {
+  return CPLString(name).replaceAll('-', '_').toupper();
 }
 
 std::string respell(const std::string& text, const OptionTable& table) {
@@ -33,9 +33,10 @@ std::string respell(const std::string& text, const OptionTable& table) {
     if (!word.starts_with('-')) return word;
     const std::string flag = word.substr(0, word.find_first_of(",.:;)"));
     const auto option = std::ranges::find_if(table, [&](const Option& own) {
-      return own.flag() == flag || std::ranges::contains(own.aliases, flag);
+      return own.flag() == flag || (flag.size() == 2 && std::ranges::contains(own.aliases, flag));
     });
-    return option != table.end() ? spelling_of(*option) + word.substr(flag.size()) : word;
+    if (option != table.end()) return spelling_of(option->name) + word.substr(flag.size());
+    return flag == "--report" ? "the program's " + word : word;
   };
   return text | std::views::split(' ') | std::views::transform(respell_word) |
          std::views::join_with(' ') | std::ranges::to<std::string>();
@@ -47,7 +48,7 @@ void add_option(const Option& option, const OptionTable& table, CPLXMLNode* list
   const auto add = [node](const char* name, const std::string& text) {
     if (!text.empty()) CPLAddXMLAttributeAndValue(node, name, text.c_str());
   };
-  add("name", spelling_of(option));
+  add("name", spelling_of(option.name));
   add("type", value.choices.empty()
                   ? name_of(value.type, std::array{"boolean", "int", "float", "string"})
                   : "string-select");
@@ -74,7 +75,7 @@ void apply(const Request& request, ClassifyOptions& options) {
     const Option* option = find_option(table, name);
     if (option == nullptr) {
       throw UsageError(
-          "--" + name +
+          spelling_of(name) +
           " needs the geocluster program, since the driver only labels pixels as they are read");
     }
     option->apply(text);
@@ -85,7 +86,7 @@ void apply(const Request& request, ClassifyOptions& options) {
 
 std::string respell(const std::string& text) {
   ClassifyOptions unused;
-  return respell(text, all_options(declare_options(unused)));
+  return respell(text, open_options_of(unused));
 }
 
 }  // namespace geocluster::driver

@@ -19,13 +19,19 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestDescription = kMebibyte;
 
-/// `name` as seen from `folder`, unless it is a connection string or a URL.
+/// `name` as seen from `folder`. It may wrap a file, as /vsizip/a.zip and NETCDF:"a.nc":rain do.
 std::string locate(const std::string& name, const fs::path& folder) {
   if (name.empty()) throw UsageError("a file's name is empty");
+  for (const std::string archive : {"/vsizip/", "/vsitar/", "/vsigzip/"}) {
+    if (name.starts_with(archive) && !name.contains('{'))
+      return archive + locate(name.substr(archive.size()), folder);
+  }
   const fs::path file = folder / name;
   VSIStatBufL status;
-  const bool is_file = !name.contains(':') || VSIStatL(file.c_str(), &status) == 0;
-  return is_file ? file.string() : name;
+  if (!name.contains(':') || VSIStatL(file.c_str(), &status) == 0) return file;
+  std::vector<std::string> parts = split(name, '"');
+  if (parts.size() == 3 && parts[0].ends_with(':')) parts[1] = locate(parts[1], folder);
+  return fmt::to_string(fmt::join(parts, "\""));
 }
 
 /// Not as the ordered Json, which copies nested values by recursion.
@@ -48,8 +54,13 @@ std::vector<std::string> words_of(const std::string& key, const nlohmann::json& 
         fmt::format(R"("{}" must be a text, a number, true, false, or a list of those)", key));
   }
   std::vector<std::string> words;
-  for (const nlohmann::json& item : value)
-    words.push_back(item.is_string() ? item.get<std::string>() : item.dump());
+  for (const nlohmann::json& item : value) {
+    if (item.is_number_float()) {
+      words.push_back(fmt::to_string(item.get<double>()));  // 3.0 is then a whole number.
+    } else {
+      words.push_back(item.is_string() ? item.get<std::string>() : item.dump());
+    }
+  }
   return words;
 }
 
@@ -89,19 +100,21 @@ class RequestReader {
   }
 
   void read_description(const std::string& file) {
-    request_.description_file = fs::absolute(file);
-    const fs::path folder = fs::path(request_.description_file).parent_path();
+    request_.description_file = file;
+    const fs::path folder =
+        (fs::is_symlink(file) ? fs::canonical(file) : fs::absolute(file)).parent_path();
     const nlohmann::json description =
         parse(read_text(file, "the description", kLargestDescription));
     for (const auto& [key, value] : description.items()) {
+      if (value.is_null()) continue;
       const std::vector<std::string> words = words_of(key, value);
       if (lower_case(key) == "input") {
         for (const std::string& input : words) request_.inputs.push_back(locate(input, folder));
       } else if (const Option* option = find_option(known_, key)) {
         set(*option, fmt::to_string(fmt::join(words, ",")), folder);
       } else {
-        throw UsageError(
-            fmt::format(R"("{}" is no option; gdalinfo --format {} lists them)", key, kName));
+        throw UsageError(fmt::format(
+            R"("{}" is not "input" or an option; gdalinfo --format {} lists those)", key, kName));
       }
     }
     if (request_.inputs.empty()) throw UsageError(R"(it names no image; add "input": "scene.tif")");

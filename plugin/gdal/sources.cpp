@@ -109,7 +109,7 @@ class SourceFinder {
     if (level > kMostLevels || !seen_.insert(name).second) return;
     add_files_within(reference.name, folder, sources_.files);
 
-    constexpr std::array<const char*, 2> kOnlyVirtual{"VRT", nullptr};
+    constexpr std::array<const char*, 3> kOnlyVirtual{"VRT", "GEOCLUSTER", nullptr};
     if (const Dataset nested{
             GDALDataset::Open(name.c_str(), GDAL_OF_RASTER, kOnlyVirtual.data())}) {
       visit(*nested, level + 1, step * reference.step);
@@ -140,6 +140,10 @@ std::set<fs::path> files_of(GDALDataset& dataset, const std::string& name) {
   const CPLStringList listed(dataset.GetFileList());
   std::set<fs::path> files(listed.List(), listed.List() + listed.size());
   add_files_within(name, {}, files);
+  for (CSLConstList item = dataset.GetMetadata(kInputsDomain); item != nullptr && *item != nullptr;
+       ++item) {
+    files.emplace(CPLParseNameValue(*item, nullptr));
+  }
   return files;
 }
 

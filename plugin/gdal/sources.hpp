@@ -12,6 +12,9 @@
 
 namespace geocluster {
 
+/// The metadata in which a dataset of our own driver lists the files that it reads.
+inline constexpr const char* kInputsDomain = "GEOCLUSTER_INPUTS";
+
 /// What a raster is read from, through any depth of virtual rasters.
 struct Sources {
   /// Every file, sidecars and archives too.

@@ -20,6 +20,10 @@ using testing::ThrowsMessage;
 
 constexpr const char* kPrefix = "GEOCLUSTER:";
 
+fs::path folder_of_drivers() {
+  return fs::read_symlink("/proc/self/exe").replace_filename("../gdalplugins");
+}
+
 /// As any host would, with none of geocluster's own settings.
 Dataset open(const std::string& name, const Arguments& options = {},
              unsigned access = GDAL_OF_READONLY) {
@@ -60,8 +64,7 @@ std::map<std::string, Arguments> table_of(GDALRasterBand& band) {
 class Driver : public ProgramTest {
  protected:
   Driver() {
-    const fs::path file =
-        fs::read_symlink("/proc/self/exe").replace_filename("../gdalplugins/gdal_GEOCLUSTER.so");
+    const fs::path file = folder_of_drivers() / "gdal_GEOCLUSTER.so";
     const GdalErrors errors("cannot load the driver");
     reinterpret_cast<void (*)()>(
         errors.checked(CPLGetSymbol(file.c_str(), "GDALRegister_GEOCLUSTER")))();
@@ -203,7 +206,7 @@ TEST_F(Driver, ADescriptionIsRelativeToItsFolderAndWorksInVrtsAndWarps) {
   const std::string fitted = describe(
       "\xEF\xBB\xBF"
       R"({"input": ["a.tif", "b.tif"], // Stacked.
-      "k": 4, "weights": [1, 0.5, 2], "mask_clouds": false})",
+      "k": 4.0, "mask": null, "weights": [1, 0.5, 2], "mask_clouds": false})",
       "près d'ici/fit.GEOCLUSTER");
   expect_the_commands_band(*open(fitted));
   EXPECT_EQ(std::ranges::max(read(fitted, {"K=2"})), 2);
@@ -315,7 +318,7 @@ TEST_F(Driver, RefusesWhatIsWrongThroughGdalsErrors) {
            {"[1]", "expected a JSON object"},
            {R"({"k": 8})", "it names no image"},
            {R"({"input": ""})", "is empty"},
-           {R"({"input": "a.tif", "classes": 8})", R"("classes" is no option)"},
+           {R"({"input": "a.tif", "classes": 8})", "or an option; gdalinfo --format GEOCLUSTER"},
            {R"({"input": "a.tif", "k": {"low": 2}})", R"("k" must be)"},
            {R"({"input": )" + deep + "}", R"("input" must be)"},
            {std::string(2'000'000, ' '), "cannot read the description"}}) {
@@ -339,6 +342,39 @@ TEST_F(Driver, RefusesADescriptionThatRefersToItself) {
   expect(R"({"input": "loop.vrt"})");
   expect(R"({"input": "a.tif", "mask": "map.geocluster"})");
   expect(fmt::format(R"({{"input": "GEOCLUSTER:{}"}})", path("map.geocluster")));
+}
+
+TEST_F(Driver, FindsRelativeFilesWithinOtherNamesAndThroughLinks) {
+  const std::vector<int> expected = classify(scene_).classes;
+  ASSERT_EQ(CPLCopyFile(("/vsizip/" + path("a.zip/a.tif")).c_str(), scene_.c_str()), 0);
+  fs::create_directory(path("links"));
+  fs::create_symlink(describe(R"({"input": "/vsizip/a.zip/a.tif"})"), path("links/a.geocluster"));
+  EXPECT_TRUE(read(path("links/a.geocluster")) == expected);
+  EXPECT_EQ(open(kPrefix + scene_)->GetDescription(), kPrefix + fs::absolute(scene_).string());
+  expect_refusal(describe(R"({"input": "NETCDF:\"none.nc\":rain"})"), {},
+                 "NETCDF:\"" + path("none.nc") + "\":rain");
+}
+
+TEST_F(Driver, RefusesAnImageThatWasReplacedSinceItWasOpened) {
+  classify(scene_, {"--save-model", model_});
+  for (const Arguments& options : {Arguments{}, {"MODEL=" + model_}}) {
+    translate(scene_, path("a.tif"), {});
+    const Dataset map = open(kPrefix + path("a.tif"), options);
+    translate(scene_, path("b.tif"), {"-scale"});
+    fs::rename(path("b.tif"), path("a.tif"));
+    EXPECT_THAT([&] { read(*map->GetRasterBand(1)); },
+                ThrowsMessage<Error>(HasSubstr("has changed")));
+  }
+}
+
+TEST_F(Driver, TheProgramNeverReplacesTheImageOfADescription) {
+  fs::copy(scene_, path("a.tif"));
+  translate(describe(R"({"input": "a.tif"})"), path("map.vrt"), {});
+  for (const char* input : {"map.geocluster", "map.vrt"}) {
+    expect_failure({"refine", "--majority", "3", "--overwrite", path(input), path("a.tif")},
+                   "also an input", 1,
+                   fmt::format("export GDAL_DRIVER_PATH='{}'", folder_of_drivers().string()));
+  }
 }
 
 TEST_F(Driver, DeletingADescriptionLeavesItsImage) {
