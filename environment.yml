@@ -11,8 +11,9 @@ dependencies:
   - cli11
   - fmt
   - gmock
-  - libgdal-core>=3.13
-  - libgdal-jp2openjpeg
+  - libgdal-core
+  # Older builds do not say which GDAL they need.
+  - libgdal-jp2openjpeg>=3.12
   - libhwy
   - libopencv>=5
   - nlohmann_json

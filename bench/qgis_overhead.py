@@ -38,7 +38,7 @@ def compare(program: str, raster: str, folder: str, rounds: int) -> None:
         processing.runAndLoadResults("geocluster:classify_kmeans", values, context=context)
 
     line = [program, "classify", "-q", "--overwrite", "-k", "16", raster, f"{folder}/map.tif"]
-    works = {
+    works: dict[str, Callable[[], object]] = {
         "command": partial(subprocess.check_call, line),
         "QGIS, first run": partial(in_qgis, True),
         "QGIS, later runs": partial(in_qgis, False),

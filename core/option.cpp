@@ -125,7 +125,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::vector<double> parse_reals(std::string_view text) {
   std::vector<double> numbers;
-  for (const std::string& piece : split(text, ',')) {
+  for (const std::string& piece : split(trimmed(text), text.contains(',') ? ',' : ' ')) {
     const std::optional<double> number = parse_real(trimmed(piece));
     if (!number || !std::isfinite(*number)) throw UsageError('"' + piece + "\" is not a number");
     numbers.push_back(*number);

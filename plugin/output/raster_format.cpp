@@ -70,6 +70,16 @@ int CPL_STDCALL forward_progress(double fraction, const char* /*message*/, void*
   }
 }
 
+void require_no_other_layers(const std::string& package) {
+  const GdalErrors quiet("");
+  const Dataset existing(GDALDataset::Open(package.c_str(), GDAL_OF_VECTOR | GDAL_OF_RASTER));
+  if (!existing) return;
+  const int styles = existing->GetLayerByName("layer_styles") != nullptr ? 1 : 0;
+  if (existing->GetLayerCount() == styles && subdatasets_of(*existing).size() <= 1) return;
+  throw Error(fmt::format(
+      "{} holds other layers, which replacing it would lose; choose another name", package));
+}
+
 }  // namespace
 
 RasterFormat::RasterFormat(const std::string& name, const std::filesystem::path& output,
@@ -89,6 +99,7 @@ RasterFormat::RasterFormat(const std::string& name, const std::filesystem::path&
                                    CPLGetLastErrorMsg(), this->name()));
     }
   }
+  if (this->name() == "GPKG") require_no_other_layers(output_);
 }
 
 bool RasterFormat::is_native() const { return name() == "GTiff" && options_.empty(); }

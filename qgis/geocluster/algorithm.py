@@ -5,22 +5,35 @@ import tempfile
 from pathlib import Path
 
 from qgis.core import (
-    QgsProcessing,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
+    QgsProcessingParameterDefinition,
     QgsProcessingUtils,
 )
 from qgis.PyQt.QtGui import QIcon
 
 from . import form, program
-from .command_line import CommandLine, Values, as_list, is_unloaded_file
+from .command_line import CommandLine
 from .styles import Styler
 from .usage import Tool
+from .values import Values, is_unloaded_file, items_of, simplified
 
 ICON = str(Path(__file__).with_name("icon.svg"))
 TAGS = ["unsupervised", "classification", "clustering", "remote sensing"]
+
+
+def fault_of(value: object, parameter: QgsProcessingParameterDefinition) -> str:
+    if value is None:
+        return "is missing"
+    if parameter.type() == "enum":
+        return f"is {value}, but must be one of {', '.join(parameter.options())}"
+    if parameter.type() == "number":
+        return f"is {value}, but must be from {parameter.minimum():g} to {parameter.maximum():g}"
+    if parameter.type() in ("raster", "source", "multilayer"):
+        return f"is {value}, but no such layer or file is found"
+    return f"cannot be {value}"
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -71,14 +84,17 @@ class Algorithm(QgsProcessingAlgorithm):
     def checkParameterValues(
         self, values: Values, context: QgsProcessingContext
     ) -> tuple[bool, str]:
+        values = simplified(self, values, context)
         for parameter in self.parameterDefinitions():
             value = values.get(parameter.name())
-            files = [] if parameter.isDestination() else as_list(value)
+            files = [] if parameter.isDestination() else items_of(value, context)
             if files and all(is_unloaded_file(file, context) for file in files):
                 continue
             if not parameter.checkValueIsAcceptable(value, context):
-                problem = f"cannot be {value}" if value is not None else "is missing"
-                return False, f"{parameter.name()} ({parameter.description()}) {problem}"
+                return (
+                    False,
+                    f"{parameter.name()} ({parameter.description()}) {fault_of(value, parameter)}",
+                )
         return True, ""
 
     def processAlgorithm(
@@ -86,9 +102,7 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> dict[str, str]:
         executable = program.find()
         with tempfile.TemporaryDirectory(dir=QgsProcessingUtils.tempFolder()) as scratch:
-            line = CommandLine(
-                self, self.with_files_for_memory(values), context, feedback, Path(scratch)
-            )
+            line = CommandLine(self, values, context, feedback, Path(scratch))
             line.add_tool(self.tool)
             if feedback.isCanceled():
                 raise QgsProcessingException("interrupted; nothing was written")
@@ -102,12 +116,3 @@ class Algorithm(QgsProcessingAlgorithm):
                 styler = Styler([named, usual] if named else [usual], is_map)
                 context.layerToLoadOnCompletionDetails(file).setPostProcessor(styler)
         return line.outputs
-
-    def with_files_for_memory(self, values: Values) -> Values:
-        """Scripts often ask for an output in memory, where no other program can write."""
-        wanted = {
-            parameter.name(): QgsProcessing.TEMPORARY_OUTPUT
-            for parameter in self.destinationParameterDefinitions()
-            if str(values.get(parameter.name())).startswith("memory:")
-        }
-        return values | wanted

@@ -6,51 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    QgsCoordinateReferenceSystem,
+    QgsMapLayer,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
-    QgsProcessingFeatureSourceDefinition,
     QgsProcessingFeedback,
-    QgsProcessingOutputLayerDefinition,
-    QgsProcessingUtils,
+    QgsProviderRegistry,
     QgsRasterLayer,
 )
 from qgis.PyQt.QtCore import QFileInfo
 
-from . import form, layer_files
+from . import form, raster_files, vector_files
+from .raster_files import crs_text
 from .usage import Option, Tool
-
-Values = dict[str, Any]
-
-
-def is_unloaded_file(value: object, context: QgsProcessingContext) -> bool:
-    """Such a name goes to the program as it is: it reads products and folders that QGIS cannot."""
-    return (
-        isinstance(value, str)
-        and value != ""
-        and QFileInfo(value).exists()
-        and QgsProcessingUtils.mapLayerFromString(value, context, allowLoadingNewLayers=False)
-        is None
-    )
-
-
-def as_list(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value] if value else []
-
-
-def takes_every_feature(value: object) -> bool:
-    return not isinstance(value, QgsProcessingFeatureSourceDefinition) or not (
-        value.selectedFeaturesOnly
-        or value.featureLimit >= 0
-        or getattr(value, "filterExpression", "")
-    )
-
-
-def crs_text(crs: QgsCoordinateReferenceSystem) -> str:
-    if crs.authid().startswith("EPSG:"):
-        return str(crs.authid())
-    return str(crs.toWkt(QgsCoordinateReferenceSystem.WktVariant.WKT_PREFERRED_GDAL))
+from .values import Values, is_unloaded_file, items_of, simplified, takes_every_feature
 
 
 class CommandLine:
@@ -65,12 +34,13 @@ class CommandLine:
         scratch: Path,
     ) -> None:
         self.algorithm = algorithm
-        self.values = values
+        self.values = simplified(algorithm, values, context)
         self.context = context
         self.feedback = feedback
         self.scratch = scratch
         self.words: list[str] = []
         self.outputs: dict[str, str] = {}
+        self.copied_files: list[Path] = []
 
     def add_tool(self, tool: Tool) -> None:
         # As with every tool of QGIS, naming an output is leave to replace it.
@@ -109,7 +79,9 @@ class CommandLine:
     def text_of(self, option: Option) -> str:
         key = option.key
         if option.subject == "crs":
-            return crs_text(crs) if (crs := self.read("Crs", key)).isValid() else ""
+            crs = self.read("Crs", key)
+            typed = self.values.get(key)
+            return crs_text(crs) if crs.isValid() else typed if isinstance(typed, str) else ""
         if option.choices:
             return str(self.read("EnumString", key))
         if isinstance(items := self.values.get(key), list):
@@ -132,21 +104,29 @@ class CommandLine:
             self.add(f"{option.flag}-crs", crs_text(crs))
 
     def add_output(self, option: Option) -> None:
-        value = self.values.get(option.key)
-        # A batch wraps even an empty cell.
-        if isinstance(value, QgsProcessingOutputLayerDefinition):
-            value = value.sink.valueAsString(self.context.expressionContext())[0]
-        if not value and not option.is_required:
+        """After the inputs."""
+        if option.key not in self.values and not option.is_required:
             return
         file = self.read(
             "FileOutput" if option.subject == "new_file" else "OutputLayer", option.key
         )
-        if file:
-            self.outputs[option.key] = file
-            self.add(option.flag, file)
+        if QFileInfo(file).isFile():
+            self.require_replaceable(file, option)
+        self.outputs[option.key] = file
+        self.add(option.flag, file)
+
+    def require_replaceable(self, file: str, option: Option) -> None:
+        # The program sees only the copies.
+        if any(Path(file).samefile(source) for source in self.copied_files):
+            raise QgsProcessingException(f"the output {file} is also an input; choose another name")
+        name = self.values.get("OUTPUT_LAYER")
+        if name and option.subject == "new_vector" and name not in vector_files.layer_names(file):
+            raise QgsProcessingException(
+                f"the layer {name} cannot be added to {file}, only replace it; choose another file"
+            )
 
     def add_either(self, option: Option) -> None:
-        given = [key for key in (option.key, form.raster_key(option)) if self.values.get(key)]
+        given = [key for key in (option.key, form.raster_key(option)) if key in self.values]
         if len(given) > 1 or (option.is_required and not given):
             raise QgsProcessingException(f"{option.label}: choose either features or a raster")
         self.add_vector(option)
@@ -155,7 +135,7 @@ class CommandLine:
     def add_rasters(self, option: Option, keys: list[str]) -> None:
         rasters: list[str | QgsRasterLayer] = []
         for key in keys:
-            for value in as_list(self.values.get(key)):
+            for value in items_of(self.values.get(key), self.context):
                 rasters += self.rasters_in(key, value)
         # The first layer may well be ticked among the others too.
         for raster in dict.fromkeys(rasters):
@@ -170,22 +150,22 @@ class CommandLine:
         return list(layers)
 
     def file_of(self, layer: QgsRasterLayer) -> str:
-        if layer_files.is_as_stored(layer):
+        if raster_files.is_as_stored(layer):
             return str(layer.source())
-        file = self.copy_named(layer.name(), ".tif")
-        layer_files.copy_raster(layer, file, self.context, self.feedback)
+        file = self.name_copy(layer, layer.name(), ".vrt")
+        raster_files.write_as_shown(layer, file, self.context, self.feedback)
         return str(file)
 
     def add_vector(self, option: Option) -> None:
         value = self.values.get(option.key)
-        if not value:
+        if value is None:
             return
         if is_unloaded_file(value, self.context):
             self.add(option.flag, value)
             return
         layer = self.read("VectorLayer", option.key)
         whole = layer is not None and takes_every_feature(value)
-        if whole and (stored := layer_files.stored_vector(layer)):
+        if whole and (stored := vector_files.as_stored(layer)):
             file, name = stored
             self.add(option.flag, file)
             if name:
@@ -194,12 +174,16 @@ class CommandLine:
         source = self.read("Source", option.key)
         if source is None:
             raise QgsProcessingException(self.algorithm.invalidSourceError(self.values, option.key))
-        copy = self.copy_named(source.sourceName(), ".gpkg")
-        layer_files.copy_features(source, whole, copy, self.context, self.feedback)
+        copy = self.name_copy(layer, source.sourceName(), ".gpkg")
+        vector_files.copy_features(source, layer, whole, copy, self.context, self.feedback)
         self.add(option.flag, str(copy))
 
-    def copy_named(self, name: str, ending: str) -> Path:
+    def name_copy(self, layer: QgsMapLayer | None, name: str, ending: str) -> Path:
         """After its layer, so that the program's messages name that."""
+        if layer is not None:
+            parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+            if QFileInfo(parts.get("path", "")).isFile():
+                self.copied_files.append(Path(parts["path"]))
         self.feedback.pushInfo(f"Writing {name} to a temporary file")
         stem = re.sub(r"[^A-Za-z0-9-]+", "_", name)[:60]
         return Path(tempfile.mkdtemp(dir=self.scratch), f"layer_{stem}{ending}")

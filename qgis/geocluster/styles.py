@@ -88,7 +88,8 @@ def style_raster(layer: QgsRasterLayer) -> None:
 def find_field(layer: QgsVectorLayer, wanted: list[str]) -> str | None:
     """If the input had a field of the name, the program added cluster_2 or the like after it."""
     for name in wanted:
-        spellings = f"{re.escape(name)}(_[0-9]+)?|{re.escape(name[:SHAPEFILE_NAME_LENGTH])}"
+        cut, shorter = (re.escape(name[: SHAPEFILE_NAME_LENGTH - room]) for room in (0, 2))
+        spellings = f"({re.escape(name)}|{cut}|{shorter})(_[0-9]+)?"
         found = [
             own for own in layer.fields().names() if re.fullmatch(spellings, own, re.IGNORECASE)
         ]
@@ -151,6 +152,7 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
     def postProcessLayer(
         self, layer: QgsMapLayer, context: QgsProcessingContext, _feedback: QgsProcessingFeedback
     ) -> None:
+        layer.reload()  # It may be in the project from an earlier run.
         if isinstance(layer, QgsRasterLayer):
             style_raster(layer)
         else:

@@ -13,9 +13,6 @@ NOT_IN_FORMS = {
     "method",
     "overwrite",
     "quiet",
-    "layer",
-    "mask-layer",
-    "reference-layer",
     "projwin",
     "bbox-crs",
 }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "geocluster/plugin/gdal/tiling.hpp"
+#include "geocluster/tests/support/formats.hpp"
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -81,6 +82,7 @@ TEST_F(AwkwardFiles, Palettes) {
 }
 
 TEST_F(AwkwardFiles, Subdatasets) {
+  if (lacks_format_of(".nc")) GTEST_SKIP() << kLacksFormat;
   const std::string name = "NETCDF:\"" + file("subdatasets_packed.nc") + "\":sst";
   expect_refusal({file("subdatasets_packed.nc"), path("out.tif")}, name);
   expect_right_map(name);

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <thread>
 
+#include "geocluster/tests/support/formats.hpp"
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -55,6 +56,7 @@ TEST_F(Failure, ATruncatedInput) {
       {"image.map", {"-b", "1", "-ot", "Float32", "-of", "PCRaster"}},
       {"classic.nc", {"-b", "1"}}};
   for (const auto& [name, options] : files) {
+    if (lacks_format_of(name)) continue;
     translate(scene_, path(name), options);
     fs::resize_file(path(name), fs::file_size(path(name)) * 3 / 4);
     expect_refusal(replacing(path(name)), name);
@@ -62,6 +64,7 @@ TEST_F(Failure, ATruncatedInput) {
 }
 
 TEST_F(Failure, ANetcdfFileThatLacksItsLastValues) {
+  if (lacks_format_of(".nc")) GTEST_SKIP() << kLacksFormat;
   for (const char* version : {"FORMAT=NC", "FORMAT=NC2"}) {
     translate(scene_, path("in.nc"), {"-co", version});
     translate("NETCDF:" + path("in.nc") + ":Band2", path("in.vrt"), {});
@@ -79,6 +82,7 @@ TEST_F(Failure, ADamagedMaskFile) {
 }
 
 TEST_F(Failure, AnOutputThatHoldsTheInput) {
+  if (lacks_format_of(".nc")) GTEST_SKIP() << kLacksFormat;
   translate(scene_, path("in.nc"), {});
   translate("NETCDF:" + path("in.nc") + ":Band1", path("band.vrt"), {});
   translate(scene_, path("in.tif"), {});

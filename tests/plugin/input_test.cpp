@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "geocluster/tests/support/formats.hpp"
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -254,7 +255,7 @@ TEST_F(Input, PaletteIndicesNeedToBeAskedFor) {
 }
 
 TEST_F(Input, SubdatasetsAreListedAndCanBeOpened) {
-  if (GDALGetDriverByName("netCDF") == nullptr) GTEST_SKIP() << "this GDAL has no netCDF driver";
+  if (lacks_format_of(".nc")) GTEST_SKIP() << kLacksFormat;
   translate(sample("naip_rgbn.tif"), path("four.nc"), {"-of", "netCDF"});
   const std::string name = "NETCDF:\"" + path("four.nc") + "\":Band2";
   expect_refusal({path("four.nc"), path("out.tif")}, name);

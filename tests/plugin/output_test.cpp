@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "geocluster/plugin/gdal/tiling.hpp"
+#include "geocluster/tests/support/formats.hpp"
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -128,6 +129,7 @@ TEST_F(Output, CogOverviewsHoldOnlyClassesOfTheirPixels) {
 TEST_F(Output, OtherFormatsHoldTheSameIds) {
   const Map expected = classify(scene_);
   for (const char* name : {"map.img", "map.png", "map.gpkg", "map.jp2", "map.nc"}) {
+    if (lacks_format_of(name)) continue;
     EXPECT_EQ(classify(scene_, {}, name).classes, expected.classes) << name;
   }
   EXPECT_EQ(classify(scene_, {"-of", "ENVI"}, "map.dat").classes, expected.classes);
@@ -135,6 +137,19 @@ TEST_F(Output, OtherFormatsHoldTheSameIds) {
 
   expect_legend(classify(scene_, {"-co", "COMPRESS=LZW"}), "map.tif");
   EXPECT_EQ(metadata(*open_raster(path("map.tif")), "COMPRESSION", "IMAGE_STRUCTURE"), "LZW");
+}
+
+TEST_F(Output, AGeoPackageIsReplacedOnlyIfItHoldsOneRaster) {
+  classify(scene_, {}, "map.gpkg");
+  classify(scene_, {"-k", "2"}, "map.gpkg");
+  translate(path("map.gpkg"), path("two.gpkg"), {});
+  translate(path("map.gpkg"), path("two.gpkg"),
+            {"-co", "APPEND_SUBDATASET=YES", "-co", "RASTER_TABLE=second", "-co",
+             "RASTER_IDENTIFIER=second"});
+  succeed("polygonize", path("map.gpkg"), {}, "polygons.gpkg");
+  for (const char* name : {"two.gpkg", "polygons.gpkg"}) {
+    expect_refusal({scene_, path(name), "--overwrite"}, "holds other layers");
+  }
 }
 
 TEST_F(Output, ALossyFormatIsRefused) {

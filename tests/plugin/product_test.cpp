@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "geocluster/tests/support/formats.hpp"
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -105,6 +106,7 @@ class Products : public ProgramTest {
 };
 
 TEST_F(Products, Sentinel2GivesItsTenBandsInReflectanceHoweverItIsNamed) {
+  if (lacks_format_of(".jp2")) GTEST_SKIP() << kLacksFormat;
   const std::string safe = write_sentinel2(true);
   pack("python3 -m zipfile -c download.zip " + safe);
   for (const std::string& name :
@@ -123,6 +125,7 @@ TEST_F(Products, Sentinel2GivesItsTenBandsInReflectanceHoweverItIsNamed) {
 }
 
 TEST_F(Products, AModelCarriesOverTheChangeOfSentinel2sOffset) {
+  if (lacks_format_of(".jp2")) GTEST_SKIP() << kLacksFormat;
   const Map before = classify(path(write_sentinel2(false)), {"--save-model", path("model.json")});
   const Map after = classify(path(write_sentinel2(true)), {"--model", path("model.json")});
   EXPECT_EQ(after.classes, before.classes);
@@ -130,6 +133,7 @@ TEST_F(Products, AModelCarriesOverTheChangeOfSentinel2sOffset) {
 }
 
 TEST_F(Products, Sentinel2sBandsAndCloudsCanBeChosen) {
+  if (lacks_format_of(".jp2")) GTEST_SKIP() << kLacksFormat;
   const std::string safe = path(write_sentinel2(true));
   const Map coarse = classify(safe, {"-b", "b11,B12"});
   EXPECT_EQ(coarse.classes.size(), 6U * 3);
@@ -225,7 +229,7 @@ TEST_F(Products, NamesThatOnlyResembleAProductsMeanNothing) {
 }
 
 TEST_F(Products, VariablesOfANetcdfFileStack) {
-  if (GDALGetDriverByName("netCDF") == nullptr) GTEST_SKIP() << "this GDAL has no netCDF driver";
+  if (lacks_format_of(".nc")) GTEST_SKIP() << kLacksFormat;
   const std::string scene = sample("naip_rgbn.tif");
   translate(scene, path("four.nc"), {"-of", "netCDF"});
   const Map map = classify(path("four.nc"), {"--subdataset", "Band4,Band2"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "geocluster/tests/support/formats.hpp"
 #include "geocluster/tests/support/program.hpp"
 
 namespace geocluster::test {
@@ -30,6 +31,7 @@ class RealScenes : public DataTest {
 };
 
 TEST_F(RealScenes, BandsAtSeveralResolutionsGiveTheMapOfGdalsStack) {
+  if (lacks_format_of(".jp2")) GTEST_SKIP() << kLacksFormat;
   for (const auto& [folder, side] :
        {std::pair{"sentinel2_patch_10_20_60m", 120U}, {"sentinel2_virginia_jp2", 720U}}) {
     const Arguments files = files_in(folder, "B");
@@ -48,6 +50,7 @@ TEST_F(RealScenes, APixelThatLacksOneBandHasNoClass) {
 }
 
 TEST_F(RealScenes, CloudsAndSwathEdgesAreLeftOut) {
+  if (lacks_format_of(".jp2")) GTEST_SKIP() << kLacksFormat;
   Arguments files = files_in("sentinel2_ireland_jp2", "T29");
   stack_virtually(files, path("stack.vrt"));
   const Table pixels = read_pixels(path("stack.vrt"));
@@ -62,6 +65,7 @@ TEST_F(RealScenes, CloudsAndSwathEdgesAreLeftOut) {
 }
 
 TEST_F(RealScenes, EachTimeStepIsABand) {
+  if (lacks_format_of(".nc")) GTEST_SKIP() << kLacksFormat;
   const std::string file = data("raster/bcsd_obs_1999.nc");
   const Map map = classify(file, {"--subdataset", "pr,tas", "-b", "tas"});
   EXPECT_EQ(map.report["bands"][0]["description"], "tas time=17927");

@@ -27,6 +27,7 @@ from qgis.core import (
     QgsRasterRange,
     QgsReferencedRectangle,
     QgsVectorLayer,
+    QgsVectorLayerUtils,
 )
 
 METHODS = ["kmeans", "isodata", "kmedoids", "affinity", "mafia"]
@@ -169,14 +170,72 @@ def test_masks(tool, command, scene, project, tmp_path):
         tool("classify_kmeans", INPUT=scene, MASK=areas, MASK_RASTER=expected)
 
 
-def test_nodata_and_crs_that_only_qgis_knows_of(tool, command, scene, project):
-    layer = project.addMapLayer(QgsRasterLayer(scene, "scene"))
-    for band in range(1, layer.bandCount() + 1):
-        layer.dataProvider().setUserNoDataValue(band, [QgsRasterRange(70, 70)])
+def unclassified(file):
+    return [value == 0 for value in pixels(file)[1]]
+
+
+def test_nodata_and_crs_that_only_qgis_knows_of(tool, command, scene, project, tmp_path):
+    file = str(tmp_path / "scene.tif")
+    gdal.Translate(file, scene, noData=70, bandList=[1, 2])
+    dataset = gdal.Open(file)
+    first, second = (dataset.GetRasterBand(band).ReadRaster() for band in (1, 2))
+    layer = project.addMapLayer(QgsRasterLayer(file, "scene"))
+    provider = layer.dataProvider()
     layer.setCrs(QgsCoordinateReferenceSystem("EPSG:32725"))
+    for band in (1, 2):
+        provider.setUseSourceNoDataValue(band, False)
     made = tool("classify_kmeans", INPUT=layer)["OUTPUT"]
-    assert pixels(made)[1] == pixels(command("classify", scene, "--nodata", 70))[1]
+    assert pixels(made) == pixels(command("classify", file, "--nodata", "none"))
     assert QgsRasterLayer(made).crs().authid() == "EPSG:32725"
+
+    provider.setUseSourceNoDataValue(1, True)
+    provider.setUserNoDataValue(1, [QgsRasterRange(80, 80)])
+    provider.setUserNoDataValue(2, [QgsRasterRange(60, 60)])
+    expected = [a in (70, 80) or b == 60 for a, b in zip(first, second, strict=True)]
+    assert unclassified(tool("classify_kmeans", INPUT=layer)["OUTPUT"]) == expected
+    with pytest.raises(QgsProcessingException, match="also an input"):
+        tool("classify_kmeans", INPUT=layer, OUTPUT=file)
+    provider.setUserNoDataValue(2, [QgsRasterRange(0, 60)])
+    with pytest.raises(QgsProcessingException, match="has a range"):
+        tool("classify_kmeans", INPUT=layer)
+
+
+def test_a_raster_that_only_qgis_can_read(tool, command, scene, project):
+    layer = project.addMapLayer(QgsRasterLayer(f"{scene}|option:NUM_THREADS=1", "scene"))
+    made = tool("classify_kmeans", INPUT=layer)["OUTPUT"]
+    assert pixels(made)[1] == pixels(command("classify", scene))[1]
+
+
+def test_fields_keep_their_names_and_their_encoding(tool, project, tmp_path):
+    rows = [("POINT(0 0)", "Łódź", 1), ("POINT(9 9)", "Brno", 2)]
+    layer = memory_layer(project, "Point?crs=EPSG:32630&field=geom:string&field=a:int", rows)
+    made = tool("features_kmeans", INPUT=layer, K=2)["OUTPUT"]
+    assert column(made, "geom") == ["Łódź", "Brno"]
+
+    file = tmp_path / "towns.shp"
+    gdal.VectorTranslate(str(file), made, options="-select geom -lco ENCODING=")
+    table = file.with_suffix(".dbf")
+    table.write_bytes(table.read_bytes().replace("Łódź".encode(), "Łódź   ".encode("cp1250")))
+    layer = project.addMapLayer(QgsVectorLayer(str(file), "towns"))
+    layer.setProviderEncoding("windows-1250")
+    assert column(tool("features_kmeans", INPUT=layer, K=2)["OUTPUT"], "geom") == ["Łódź", "Brno"]
+
+    twins = memory_layer(project, "Point?field=area:int&field=AREA:int", [("POINT(0 0)", 1, 2)])
+    with pytest.raises(QgsProcessingException, match="two letter cases"):
+        tool("features_kmeans", INPUT=twins, K=1)
+
+
+def test_lists_come_in_many_shapes(tool, command, scene, towns):
+    made = tool(
+        "classify_kmeans", INPUT=scene, MORE_INPUTS=[None, []], BAND=(1, 2), SRCWIN="0 0 20 30"
+    )
+    assert pixels(made["OUTPUT"]) == pixels(
+        command("classify", scene, "-b", "1,2", "-srcwin", 0, 0, 20, 30)
+    )
+    made = tool(
+        "features_kmeans", INPUT=towns, K=2, FIELDS=QgsProperty.fromExpression("array('size')")
+    )
+    assert column(made["OUTPUT"]) == [1, 2] * 60
 
 
 def test_selections_filters_edits_and_layers_of_a_package(tool, towns, project, feedback, tmp_path):
@@ -195,11 +254,18 @@ def test_selections_filters_edits_and_layers_of_a_package(tool, towns, project, 
 
     layer.setSubsetString("size > 50")
     assert column(tool("features_kmeans", INPUT=layer, K=1)["OUTPUT"]) == [1] * 3
+    with pytest.raises(QgsProcessingException, match="also an input"):
+        tool("features_kmeans", INPUT=layer, K=1, OUTPUT=file)
+    with pytest.raises(QgsProcessingException, match="cannot be added"):
+        tool("features_kmeans", INPUT=layer, K=1, OUTPUT=made["OUTPUT"], OUTPUT_LAYER="more")
     layer.setSubsetString("")
     layer.startEditing()
-    layer.deleteFeature(next(layer.getFeatures()).id())
-    assert column(tool("features_kmeans", INPUT=layer, K=1)["OUTPUT"]) == [1] * 5
+    layer.addFeature(QgsVectorLayerUtils.createFeature(layer, QgsGeometry.fromWkt("POINT(1 1)")))
+    assert column(tool("features_kmeans", INPUT=layer, K=1)["OUTPUT"]) == [1] * 7
     layer.rollBack()
+
+    first = project.addMapLayer(QgsVectorLayer(file, "first"))
+    assert len(column(tool("features_kmeans", INPUT=first, K=1)["OUTPUT"])) == first.featureCount()
 
 
 def test_the_commands_on_maps(tool, command, scene, feedback):

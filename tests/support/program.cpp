@@ -119,8 +119,11 @@ void ProgramTest::expect_failure(const Arguments& arguments, const std::string& 
 
   EXPECT_EQ(outcome.status, status);
   EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
-  // One message. Only a list, which is indented, may continue it.
-  EXPECT_THAT(outcome.err, testing::MatchesRegex("geocluster: error: [^\n]+\n(  [^\n]+\n)*"));
+  // One message. Only a list, which is indented, may continue it. Where GDAL has libtiff built in,
+  // nothing can stop that from printing a failed write first.
+  EXPECT_THAT(outcome.err,
+              testing::MatchesRegex(
+                  "(_tiff(Write|Seek)Proc: [^\n]+\n)*geocluster: error: [^\n]+\n(  [^\n]+\n)*"));
   EXPECT_EQ(contents(), before);
 }
 
