@@ -9,12 +9,14 @@
 #include "geocluster/gdal_driver/open_options.hpp"
 #include "geocluster/plugin/jobs/job_steps.hpp"
 #include "geocluster/plugin/jobs/unit_check.hpp"
+#include "geocluster/plugin/jobs/usable_memory.hpp"
 
 namespace geocluster::driver {
 namespace {
 
 constexpr std::size_t kLargestCache = 512 * kMebibyte;
 constexpr std::size_t kWindowsThatJudgeUnits = 64;
+constexpr std::size_t kWindowsBetweenTrims = 64;
 
 [[noreturn]] void refuse_nesting() {
   throw Error(
@@ -143,13 +145,17 @@ SharedFit Classification::fit() {
     classifier.run(source, memory, keep, false, {});
     classifier.release();
   });
+  return_freed_memory();
   note_outcome(options_, report_);
   return {report_.model, report_.classes, windows_};
 }
 
 std::shared_ptr<const Shared<Pixels>> Classification::label(std::size_t window) {
-  return windows_->get(window, window_bytes(window),
-                       [&] { return labeling_->painter.paint_ids(window, labeling_->streaming); });
+  return windows_->get(window, window_bytes(window), [&] {
+    // What is kept of each window pins the holes that GDAL's blocks leave in the heap.
+    if (++labelled_ % kWindowsBetweenTrims == 0) return_freed_memory();
+    return labeling_->painter.paint_ids(window, labeling_->streaming);
+  });
 }
 
 void Classification::label_if_readable(std::size_t window) try {

@@ -2,6 +2,7 @@
 
 #include <tbb/task_arena.h>
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
@@ -75,6 +76,7 @@ class Classification {
   tbb::task_arena arena_;
   std::unique_ptr<Labeling> labeling_;
   std::size_t next_window_ = 0;  ///< That a reader who goes in order will want labelled.
+  std::atomic<std::size_t> labelled_ = 0;
   bool units_are_settled_ = false;
 };
 
