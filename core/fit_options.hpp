@@ -18,12 +18,15 @@ inline constexpr std::array kMethodNames{"kmeans", "isodata", "kmedoids", "affin
 inline constexpr const char* kSavedModel = "model";
 
 // Sets of those, for Option::modes.
-inline const Modes kFitting(kMethodNames.begin(), kMethodNames.end());
-inline const Modes kClustering{"kmeans", "isodata", "kmedoids", "affinity", "mafia", kSavedModel};
-inline const Modes kByDistance{"kmeans", "isodata", "kmedoids", "affinity"};
-inline const Modes kByCenters{"kmeans", "isodata", "kmedoids", "affinity", kSavedModel};
-inline const Modes kByRules{"mafia", kSavedModel};
-inline const Modes kPairwise{"kmedoids", "affinity"};
+using ModeList = std::initializer_list<std::string_view>;
+inline constexpr ModeList kFitting{"kmeans", "isodata", "kmedoids", "affinity", "mafia"};
+inline constexpr ModeList kClustering{"kmeans",   "isodata", "kmedoids",
+                                      "affinity", "mafia",   kSavedModel};
+inline constexpr ModeList kByDistance{"kmeans", "isodata", "kmedoids", "affinity"};
+inline constexpr ModeList kByCenters{"kmeans", "isodata", "kmedoids", "affinity", kSavedModel};
+inline constexpr ModeList kByRules{"mafia", kSavedModel};
+inline constexpr ModeList kPairwise{"kmedoids", "affinity"};
+static_assert(kFitting.size() == kMethodNames.size());
 
 /// Whether it compares samples with each other, so that each centre is one of them.
 constexpr bool is_pairwise(Method method) {

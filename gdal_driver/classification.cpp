@@ -49,8 +49,9 @@ Classification::Classification(Request request) : request_(std::move(request)) {
   apply(request_, options_);
   const Model* saved = begin_classifying(options_, report_);
   report_.input = describe(options_, saved, report_.notes);
-  for (const Layer& layer : layout().layers)
+  for (const Layer& layer : layout().layers) {
     input_versions_[layer.raster.path] = version_of(layer.raster.path);
+  }
   // Decoding takes longer than labelling, so a GPU is started only on request.
   device_ = already_started(start_device(options_.device, false, options_.gpu_memory).get());
   const Workload work = Classifier(options_, report_).workload();
@@ -77,8 +78,9 @@ void Classification::prepare() {
 /// Threads open them again, and must find what was described.
 void Classification::require_unchanged_inputs() const {
   for (const auto& [file, version] : input_versions_) {
-    if (version && version_of(file) != version)
+    if (version && version_of(file) != version) {
       throw Error(file + " has changed since it was opened; open the classification again");
+    }
   }
 }
 

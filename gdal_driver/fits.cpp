@@ -25,8 +25,9 @@ std::optional<std::string> key_of(const Request& request, const std::set<fs::pat
 
 std::optional<std::string> version_of(const fs::path& file) {
   VSIStatBufL status{};
-  if (file.string().contains("/vsimem/") || VSIStatL(file.c_str(), &status) != 0)
+  if (file.string().contains("/vsimem/") || VSIStatL(file.c_str(), &status) != 0) {
     return std::nullopt;
+  }
   return fmt::format("{} {} {} {}.{}", file.string(), status.st_ino, status.st_size,
                      status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }

@@ -40,7 +40,8 @@ class MapDataset final : public GDALDataset {
     const MapGrid& grid = contents_.classification->layout().grid;
     frame_ = frame_of(grid);
     for (const char* domain : {"", "RPC", "GEOLOCATION"}) {
-      if (const auto items = frame_->GetMetadata(domain)) GDALDataset::SetMetadata(items, domain);
+      CPLStringList items(CSLDuplicate(frame_->GetMetadata(domain)));
+      if (!items.empty()) GDALDataset::SetMetadata(items.List(), domain);
     }
     int listed = 0;
     for (const std::filesystem::path& file : contents_.classification->files()) {

@@ -29,7 +29,7 @@ std::string spelling_of(const std::string& name) {
 
 std::string respell(const std::string& text, const OptionTable& table) {
   const auto respell_word = [&](auto letters) {
-    const std::string word(std::from_range, letters);
+    std::string word(std::from_range, letters);
     if (!word.starts_with('-')) return word;
     const std::string flag = word.substr(0, word.find_first_of(",.:;)"));
     const auto option = std::ranges::find_if(table, [&](const Option& own) {
@@ -54,8 +54,9 @@ void add_option(const Option& option, const OptionTable& table, CPLXMLNode* list
                   : "string-select");
   add("description", respell(option.help, table));
   add("default", value.default_text);
-  for (const std::string& choice : value.choices)
+  for (const std::string& choice : value.choices) {
     CPLCreateXMLElementAndValue(node, "Value", choice.c_str());
+  }
 }
 
 }  // namespace

@@ -23,8 +23,9 @@ constexpr std::size_t kLargestDescription = kMebibyte;
 std::string locate(const std::string& name, const fs::path& folder) {
   if (name.empty()) throw UsageError("a file's name is empty");
   for (const std::string archive : {"/vsizip/", "/vsitar/", "/vsigzip/"}) {
-    if (name.starts_with(archive) && !name.contains('{'))
+    if (name.starts_with(archive) && !name.contains('{')) {
       return archive + locate(name.substr(archive.size()), folder);
+    }
   }
   const fs::path file = folder / name;
   VSIStatBufL status;
@@ -94,8 +95,9 @@ class RequestReader {
     if (source.size() > 1 && source.starts_with('"') && source.find('"', 1) == source.size() - 1) {
       source = source.substr(1, source.size() - 2);
     }
-    if (source.empty())
+    if (source.empty()) {
       throw UsageError(fmt::format("expected an image after it, as in {}scene.tif", kPrefix));
+    }
     request_.inputs = {locate(source, fs::current_path())};
   }
 

@@ -41,8 +41,9 @@ int count_of(const Samples& samples) {
 BandChoice choose_bands(std::size_t bands, const std::vector<double>& weights, const Model* model) {
   BandChoice choice;
   if (model != nullptr && model->input_bands == bands) {
-    for (const ModelBand& band : model->bands)
+    for (const ModelBand& band : model->bands) {
       choice.features.push_back(static_cast<std::size_t>(band.number - 1));
+    }
   } else {
     choice.features.assign_range(std::views::iota(0UZ, bands));
   }
@@ -86,8 +87,8 @@ Part<T> fetch(std::span<const T> values, const Samples& samples, std::size_t fir
 template <typename T>
 void find_missing(std::span<const T> band, std::optional<double> nodata, Findings& findings) {
   if (std::is_integral_v<T> && !nodata) return;
-  double missing = nodata.value_or(std::numeric_limits<double>::quiet_NaN());
-  if constexpr (std::is_same_v<T, float>) missing = static_cast<float>(missing);
+  const double given = nodata.value_or(std::numeric_limits<double>::quiet_NaN());
+  const double missing = std::is_same_v<T, float> ? static_cast<float>(given) : given;
   std::uint8_t* found = findings.data();
   for (std::size_t i = 0; i < band.size(); ++i) {
     const double value = band[i];

@@ -22,8 +22,9 @@ void apply(const Settings& settings, ClassifyOptions& options) {
   });
   for (const auto& [name, value] : settings) {
     const Option* option = find_option(table, name);
-    if (option == nullptr)
+    if (option == nullptr) {
       throw UsageError(fmt::format(R"("{}" is no setting of the library)", name));
+    }
     option->apply(value);
   }
   require_consistent(options);
@@ -76,8 +77,9 @@ Clustering cluster(const Samples& samples, const Settings& settings,
   meter.report(1);
   outputs.publish();
 
-  for (const LegendEntry& entry : report.classes)
+  for (const LegendEntry& entry : report.classes) {
     result.clusters.push_back({entry.id, entry.count, entry.center});
+  }
   result.objective = report.objective();
   result.notes = report.notes;
   result.report = to_json(report).dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -26,6 +26,9 @@ if [[ -n $toolkit ]]; then
   sources=('*.cpp')
 else
   echo "No CUDA Toolkit, so clang-tidy leaves out cuda/" >&2
-  sources=('*.cpp' ':!cuda/')
+  sources=('*.cpp' ':!cuda/' ':!*_gpu.cpp')
 fi
-files "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy-22 --quiet -p $build
+files "${sources[@]}" ':!examples/' | xargs -P "$(nproc)" -n 1 clang-tidy-22 --quiet -p $build
+# The examples are a project of their own.
+files "${sources[@]}" | grep '^examples/' | xargs -P "$(nproc)" -I '{}' clang-tidy-22 --quiet '{}' \
+  -- -std=c++20 -I library/include -isystem "$toolkit/include"

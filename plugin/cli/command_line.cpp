@@ -81,9 +81,9 @@ std::optional<Command> parse_command_line(const std::vector<std::string>& argume
   Command command;
   std::vector<Subcommand> all = subcommands(command.quiet);
   const auto first_word = std::ranges::find_first_of(arguments, all, {}, {}, &Subcommand::name);
-  Subcommand& chosen = first_word == arguments.end()
-                           ? all.front()
-                           : *std::ranges::find(all, *first_word, &Subcommand::name);
+  const Subcommand& chosen = first_word == arguments.end()
+                                 ? all.front()
+                                 : *std::ranges::find(all, *first_word, &Subcommand::name);
 
   const auto asked = [&](const char* word) { return std::ranges::contains(arguments, word); };
   if (asked("--version")) {

@@ -44,9 +44,10 @@ void move_geometries(const VectorSource& source, OGRFeature& from, OGRFeature& t
     const OGRwkbGeometryType type = to.GetGeomFieldDefnRef(g)->GetType();
     const bool is_promoted =
         g < from.GetGeomFieldCount() && type != from.GetGeomFieldDefnRef(g)->GetType();
-    if (is_promoted)
+    if (is_promoted) {
       geometry =
           OGRGeometry::FromHandle(OGR_G_ForceTo(OGRGeometry::ToHandle(geometry), type, nullptr));
+    }
     to.SetGeomFieldDirectly(g, geometry);
   }
 }

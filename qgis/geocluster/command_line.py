@@ -22,6 +22,12 @@ from .usage import Option, Tool
 from .values import Values, is_unloaded_file, items_of, simplified, takes_every_feature
 
 
+def default_text(option: Option) -> str:
+    if option.default is None:
+        return ""
+    return repr(float(option.default)) if option.type == "real" else str(option.default)
+
+
 class CommandLine:
     """The `words` of a run, and the `outputs` that they name. Copies of layers go to `scratch`."""
 
@@ -59,7 +65,7 @@ class CommandLine:
             elif option.type == "boolean":
                 self.words += [option.flag] if self.read("Boolean", option.key) else []
             # The program refuses some options in some company, even at their defaults.
-            elif (text := self.text_of(option)) not in ("", self.default_of(option)):
+            elif (text := self.text_of(option)) not in ("", default_text(option)):
                 self.add(option.flag, text)
 
     def add(self, flag: str, text: str) -> None:
@@ -68,20 +74,12 @@ class CommandLine:
     def read(self, kind: str, key: str) -> Any:  # noqa: ANN401
         return getattr(self.algorithm, f"parameterAs{kind}")(self.values, key, self.context)
 
-    @staticmethod
-    def default_of(option: Option) -> str:
-        return (
-            repr(float(option.default))
-            if option.type == "real" and option.default
-            else str(option.default)
-        )
-
     def text_of(self, option: Option) -> str:
         key = option.key
         if option.subject == "crs":
-            crs = self.read("Crs", key)
-            typed = self.values.get(key)
-            return crs_text(crs) if crs.isValid() else typed if isinstance(typed, str) else ""
+            if (crs := self.read("Crs", key)).isValid():
+                return crs_text(crs)
+            return typed if isinstance(typed := self.values.get(key), str) else ""
         if option.choices:
             return str(self.read("EnumString", key))
         if isinstance(items := self.values.get(key), list):

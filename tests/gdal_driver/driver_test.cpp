@@ -95,9 +95,10 @@ class Driver : public ProgramTest {
     EXPECT_EQ(band.GetMaskFlags(), GMF_NODATA);
 
     auto table = table_of(expected);
-    if (!is_counted)
+    if (!is_counted) {
       std::erase_if(table,
                     [](const auto& own) { return own.first == "Count" || own.first == "Area_m2"; });
+    }
     EXPECT_EQ(table_of(band), table);
     ASSERT_EQ(band.GetColorTable()->GetColorEntryCount(), table["Value"].size() + 1);
     for (int id = 0; id < band.GetColorTable()->GetColorEntryCount(); ++id) {
@@ -263,8 +264,9 @@ TEST_F(Driver, FitsOnceUntilTheImageChanges) {
 TEST_F(Driver, ManyThreadsOpenAndReadAtOnce) {
   const Map expected = classify(wide_scene());
   std::vector<std::future<std::vector<int>>> maps(4);
-  for (auto& map : maps)
+  for (auto& map : maps) {
     map = std::async(std::launch::async, [&] { return read(kPrefix + path("wide.tif")); });
+  }
   for (auto& map : maps) EXPECT_TRUE(map.get() == expected.classes);
 }
 

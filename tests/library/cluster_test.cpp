@@ -31,8 +31,9 @@ std::vector<T> flatten(const Table& table, Order order) {
 /// More than one window, with some missing.
 Table many_floats() {
   Table table = random_clouds(SampleType::kFloat32, 300'000, 3, 1);
-  for (std::size_t i = 5; i < table.size(); i += 9973)
+  for (std::size_t i = 5; i < table.size(); i += 9973) {
     table[i][i % 3] = i % 2 == 0 ? NAN : INFINITY;
+  }
   return table;
 }
 
@@ -43,8 +44,9 @@ class Library : public ProgramTest {
                                   const Settings& settings) const {
     write_raster(path("image.tif"), type, 100, table);
     Arguments options{"--overwrite"};
-    for (const auto& [name, value] : settings)
+    for (const auto& [name, value] : settings) {
       options.append_range(Arguments{(name == "k" ? "-" : "--") + name, value});
+    }
     const Map expected = classify(path("image.tif"), options);
 
     for (const Order order : {Order::kBySample, Order::kByBand}) {
