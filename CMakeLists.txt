@@ -12,6 +12,7 @@ set_property(CACHE GEOCLUSTER_CUDA PROPERTY STRINGS AUTO ON OFF)
 option(GEOCLUSTER_TESTS "Build the tests and benchmarks" ON)
 # GDAL's programs and QGIS may have loaded an older one before the driver.
 option(GEOCLUSTER_STATIC_LIBSTDCXX "Link the compiler's C++ library into what is installed" ON)
+option(GEOCLUSTER_LINT "Arrange the sources for scripts/lint.sh" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -10,6 +10,23 @@ target_compile_options(geocluster_settings INTERFACE
   # nvcc warns of every lambda with a template parameter that no argument uses.
   "$<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=445>")
 
+# With GEOCLUSTER_LINT, the sources of each folder form one unit, since clang-tidy spends most of its
+# time on what they all include. Its analyzer reads included sources only under this name.
+function(geocluster_unify target)
+  if(NOT GEOCLUSTER_LINT)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  # Highway includes each of these again for every instruction set.
+  list(FILTER sources EXCLUDE REGEX "_kernel\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP UnifiedSource_${folder})
+  endforeach()
+endfunction()
+
 # Makes the current folder the library geocluster::<name>, of that type. Its headers are included as
 # "geocluster/<name>/...", and only by targets that link it, which keeps the layers apart.
 function(geocluster_add_part name type)
@@ -26,6 +43,7 @@ function(geocluster_add_part name type)
   target_include_directories(geocluster_${name} ${scope} "${include_root}")
   target_link_libraries(geocluster_${name} ${scope} geocluster_settings)
   set_target_properties(geocluster_${name} PROPERTIES DEFINE_SYMBOL "")
+  geocluster_unify(geocluster_${name})
 endfunction()
 
 # For what is installed. It exports nothing of the static libraries in it, and loads only the shared

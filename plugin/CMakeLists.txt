@@ -175,3 +175,4 @@ add_executable(geocluster
 target_link_libraries(geocluster PRIVATE geocluster::plugin CLI11::CLI11 TIFF::TIFF)
 target_precompile_headers(geocluster REUSE_FROM geocluster_plugin)
 geocluster_seal(geocluster)
+geocluster_unify(geocluster)

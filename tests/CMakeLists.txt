@@ -68,6 +68,7 @@ set_property(SOURCE library/cluster_test.cpp
 # Optimising the tests' own code further would take longer than it saves.
 target_compile_options(run_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 geocluster_precompile(run_tests ${test_headers})
+geocluster_unify(run_tests)
 # The tests run these. Only their linking waits for them, so that linting need not build them.
 set_property(TARGET run_tests APPEND PROPERTY LINK_DEPENDS
   $<TARGET_FILE:geocluster> $<TARGET_FILE:gdal_GEOCLUSTER>)

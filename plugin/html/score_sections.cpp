@@ -8,7 +8,7 @@ namespace geocluster {
 namespace {
 
 constexpr const char* kInk = "#1864ab";
-constexpr std::size_t kMostColumns = 50;
+constexpr std::size_t kMostClassesInMatrix = 50;
 constexpr std::size_t kMostListedIterations = 5;
 
 std::string percent_or_dash(const Json& share) { return share.is_null() ? "-" : percent(share); }
@@ -19,7 +19,7 @@ std::string score(const Json& value) {
 
 Html confusion_table(const Json& accuracy) {
   const Json& classes = accuracy["classes"];
-  const std::size_t columns = classes.size() <= kMostColumns ? classes.size() : 0;
+  const std::size_t columns = classes.size() <= kMostClassesInMatrix ? classes.size() : 0;
   Cells header{columns > 0 ? "Reference class: mapped ↓, true →" : "Reference class",
                "Map's classes"};
   for (std::size_t j = 0; j < columns; ++j) header.emplace_back(classes[j]["id"].dump());

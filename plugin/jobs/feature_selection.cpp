@@ -67,8 +67,8 @@ void choose_as_model(const FeaturesOptions& options, const VectorSource& source,
 /// Longitude and latitude are no plane, so among the fields they stand for the location.
 void take_degrees_as_location(const FeaturesOptions& options, const VectorSource& source,
                               FeatureChoice& choice, Notes& notes) {
-  std::vector<Attribute>& attributes = choice.selection.attributes;
-  const auto is_coordinate = [&](const Attribute& attribute) {
+  std::vector<AttributeField>& attributes = choice.selection.attributes;
+  const auto is_coordinate = [&](const AttributeField& attribute) {
     return std::ranges::contains(source.coordinate_fields(), attribute.field);
   };
   if (!is_geographic(source.crs()) || std::ranges::count_if(attributes, is_coordinate) < 2) return;

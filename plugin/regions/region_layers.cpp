@@ -15,7 +15,10 @@
 namespace geocluster {
 namespace {
 
-using enum Attribute;
+Attributes usual_attributes() {
+  using enum Attribute;
+  return {kName, kColor, kPixels, kArea, kMeans};
+}
 
 /// Puts outlines on the ground.
 class PolygonMaker {
@@ -56,9 +59,8 @@ class PolygonLayer {
         options_(options),
         target_(target),
         contents_{make_definition(layer_name_for(target.format.output(), target.layer_name))},
-        fields_(source,
-                options.attributes.value_or(Attributes{kName, kColor, kPixels, kArea, kMeans}),
-                options.value_field, target.format, contents_),
+        fields_(source, options.attributes.value_or(usual_attributes()), options.value_field,
+                target.format, contents_),
         make_polygon_(source.map.layout.grid.own(), target.format.is("ESRI Shapefile")) {
     const Grid& grid = source.map.layout.grid.whole;
     add_geometry_field(*contents_.definition, options.dissolve ? wkbMultiPolygon : wkbPolygon,
@@ -149,6 +151,7 @@ void write_statistics(const RegionSource& source, const LayerTarget& target, Not
                       const Progress& progress) {
   const SegmentTable& table = *source.segments;
   LayerContents contents{make_definition(layer_name_for(target.format.output()))};
+  using enum Attribute;
   const RegionFields fields(source, {kName, kPixels, kArea, kMeans, kDeviations}, "", target.format,
                             contents);
   contents.count = static_cast<std::size_t>(table.count());

@@ -51,7 +51,7 @@ class TableReader {
   TableReader(const VectorSource& source, const Selection& selection)
       : source_(source), selection_(selection), values_(selection.attributes.size()) {
     table_.columns.resize(values_.size());
-    for (const Attribute& attribute : selection.attributes) {
+    for (const AttributeField& attribute : selection.attributes) {
       codes_.emplace_back(attribute.categories);
     }
   }
@@ -90,7 +90,7 @@ class TableReader {
   FeatureTable finish() && {
     const std::vector<std::string> names = source_.field_names();
     for (std::size_t a = 0; a < values_.size(); ++a) {
-      const Attribute& attribute = selection_.attributes[a];
+      const AttributeField& attribute = selection_.attributes[a];
       ModelBand& band = table_.attributes.emplace_back();
       band.name = names[static_cast<std::size_t>(attribute.field)];
       band.categories = attribute.categories;
@@ -107,7 +107,7 @@ class TableReader {
 
  private:
   std::optional<double> value_of(const OGRFeature& feature, std::size_t a) {
-    const Attribute& attribute = selection_.attributes[a];
+    const AttributeField& attribute = selection_.attributes[a];
     if (!attribute.is_categorical) return source_.number(feature, attribute.field);
     const std::optional<std::string> category = source_.text(feature, attribute.field);
     return category ? std::optional(codes_[a].of(*category)) : std::nullopt;
@@ -134,7 +134,7 @@ class TableReader {
 std::optional<FeatureTable> read_features(const VectorSource& source, const Selection& selection,
                                           const Progress& progress) {
   std::vector<int> fields(selection.attributes.size());
-  std::ranges::transform(selection.attributes, fields.begin(), &Attribute::field);
+  std::ranges::transform(selection.attributes, fields.begin(), &AttributeField::field);
   for (const std::optional<int> field : {selection.weight, selection.preference, selection.id}) {
     if (field) fields.push_back(*field);
   }

@@ -12,7 +12,7 @@
 namespace geocluster {
 
 /// A field that features are compared by.
-struct Attribute {
+struct AttributeField {
   int field = 0;
   bool is_categorical = false;
   /// If there are none, they are those that are read, in rising order.
@@ -21,7 +21,7 @@ struct Attribute {
 
 /// What to read of each feature.
 struct Selection {
-  std::vector<Attribute> attributes;
+  std::vector<AttributeField> attributes;
   bool needs_location = false;
   bool wants_location = false;  ///< Of those features that have one.
   std::optional<int> weight;
