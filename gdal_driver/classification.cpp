@@ -42,7 +42,9 @@ Classification::Labeling::Labeling(RasterReport& report, const MemoryPlan& memor
                                    FutureDevice device)
     : source(report.input, memory.shared_piece_bytes),
       streaming(source, std::move(device), 0, report),
-      painter(report) {}
+      painter(report) {
+  streaming.forgo_totals();
+}
 
 Classification::Classification(Request request) : request_(std::move(request)) {
   if (ReadSettings::hold()) refuse_nesting();

@@ -51,7 +51,8 @@ std::vector<Label> Streaming::label(const SampleView& samples, Statistics statis
   // Labels and exact sums do not depend on the space's statistics, so each window has its own.
   const SampleSpace space = features_.space(samples.type, std::move(statistics));
   const auto pass = device_.get()->begin_pass(space, centers_);
-  pass->assign(samples, labels, PassKind::kFirst);
+  pass->assign(samples, labels, pass_kind_);
+  if (pass_kind_ == PassKind::kLabelOnly) return labels;
   Tally tally(space, centers_.size());
   pass->add_to(tally);
   const std::vector<ExactSum> errors = tally.band_errors(space, centers_);

@@ -21,6 +21,8 @@ class Streaming final : public Assigner {
   Totals finish() override;
   const SampleSource& samples() const override;
 
+  /// Saves the time of counting, for a caller that will not finish().
+  void forgo_totals() { pass_kind_ = PassKind::kLabelOnly; }
   /// Of the stored values in the windows so far. Thread-safe.
   Statistics seen();
 
@@ -35,6 +37,7 @@ class Streaming final : public Assigner {
   Centers centers_;
   std::optional<mafia::RangeTable> rules_;
   std::optional<SampleStore> kept_;
+  PassKind pass_kind_ = PassKind::kFirst;
 
   std::mutex mutex_;
   Statistics stored_;
