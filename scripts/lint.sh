@@ -25,7 +25,7 @@ sed -n 's/^ *"file": "\(.*\)",$/\1/p' $build/compile_commands.json >$build/units
 {
   grep UnifiedSource $build/units
   grep '\.cpp$' $build/units | grep -v "/$build/"
-  } | tidy -p $build
+} | tidy -p $build
 
 # The database lacks the others, and has nvcc's flags for the kernels, which clang does not take.
 others=('examples/*.cpp' cuda/without_cuda.cpp)
