@@ -24,6 +24,7 @@ geocluster_add_part(plugin STATIC
   gdal/errors.cpp
   gdal/geometry.cpp
   gdal/grid.cpp
+  gdal/layer_count.cpp
   gdal/pixel_areas.cpp
   gdal/sources.cpp
   gdal/text_file.cpp

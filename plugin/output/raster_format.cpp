@@ -8,6 +8,7 @@
 
 #include "geocluster/core/error.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
+#include "geocluster/plugin/gdal/layer_count.hpp"
 #include "geocluster/plugin/output/map_legend.hpp"
 #include "geocluster/plugin/output/read_back.hpp"
 
@@ -71,11 +72,8 @@ int CPL_STDCALL forward_progress(double fraction, const char* /*message*/, void*
 }
 
 void require_no_other_layers(const std::string& package) {
-  const GdalErrors quiet("");
-  const Dataset existing(GDALDataset::Open(package.c_str(), GDAL_OF_VECTOR | GDAL_OF_RASTER));
-  if (!existing) return;
-  const int styles = existing->GetLayerByName("layer_styles") != nullptr ? 1 : 0;
-  if (existing->GetLayerCount() == styles && subdatasets_of(*existing).size() <= 1) return;
+  const LayerCount held = count_layers(package);
+  if (held.vectors == 0 && held.rasters <= 1) return;
   throw Error(fmt::format(
       "{} holds other layers, which replacing it would lose; choose another name", package));
 }

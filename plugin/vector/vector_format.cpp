@@ -9,6 +9,7 @@
 #include "geocluster/core/error.hpp"
 #include "geocluster/core/option.hpp"
 #include "geocluster/plugin/gdal/dataset.hpp"
+#include "geocluster/plugin/gdal/layer_count.hpp"
 
 namespace geocluster {
 namespace {
@@ -90,12 +91,8 @@ void VectorFormat::require_no_other_layers() const {
       !(is("GPKG") || is("SQLite") || is("XLSX") || is("ODS"))) {
     return;
   }
-  const GdalErrors quiet("");
-  const Dataset existing(GDALDataset::Open(output_.c_str(), GDAL_OF_VECTOR | GDAL_OF_RASTER));
-  if (!existing) return;
-  const int styles = existing->GetLayerByName("layer_styles") != nullptr ? 1 : 0;
-  const bool has_rasters = existing->GetRasterCount() > 0 || !subdatasets_of(*existing).empty();
-  if (existing->GetLayerCount() - styles <= 1 && !has_rasters) return;
+  const LayerCount held = count_layers(output_);
+  if (held.vectors <= 1 && held.rasters == 0) return;
   throw Error(fmt::format(
       "{} holds several layers, which replacing it would lose; choose another name", output_));
 }
